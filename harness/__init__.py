@@ -1,0 +1,37 @@
+"""Sentiment classification with SVMlight: feature files, experiments and the report."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from harness.errors import HarnessError
+from harness.version import __version__
+
+if TYPE_CHECKING:
+    from harness.classifiers.estimator import SVMLightClassifier
+    from harness.classifiers.model import load_model
+    from harness.pipeline.api import cross_validate, replicate, run_all
+
+__all__ = [
+    "HarnessError",
+    "SVMLightClassifier",
+    "__version__",
+    "cross_validate",
+    "load_model",
+    "replicate",
+    "run_all",
+]
+
+# Imported on first use, so that `--help` does not wait for numpy.
+_HOMES = {
+    "SVMLightClassifier": "harness.classifiers.estimator",
+    "load_model": "harness.classifiers.model",
+    "cross_validate": "harness.pipeline.api",
+    "replicate": "harness.pipeline.api",
+    "run_all": "harness.pipeline.api",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'harness' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

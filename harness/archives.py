@@ -1,0 +1,186 @@
+"""Lists the files of a folder or an archive alike. Nothing is ever unpacked onto the disk."""
+
+import gzip
+import lzma
+import os
+import posixpath
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from harness import limits
+from harness.errors import HarnessError, UsageError
+
+_ARCHIVES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
+_DAMAGE = (
+    *(zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error, lzma.LZMAError),
+    *(EOFError, NotImplementedError, RuntimeError),  # cut short, oddly packed, or encrypted
+)
+
+
+class File(NamedTuple):
+    size: int
+    read: Callable[[], bytes]
+
+
+Files = dict[str, File]  # by relative path, with forward slashes
+
+
+def in_memory(data: bytes) -> File:
+    return File(len(data), lambda: data)
+
+
+def read_stream(stream: BinaryIO) -> bytes:
+    data = bytearray()
+    while block := stream.read(2**24):
+        data += block
+        check_size("The input", len(data))
+    return bytes(data)
+
+
+def list_files(path: Path) -> Files:
+    """The files at a path, which may lead on into an archive: `reviews.zip/Data/kNN`."""
+    outer = next(p for p in (path, *path.parents) if p.exists())
+    if outer == path and path.is_dir():
+        return _collect(path, _walk(str(path), "", frozenset()))
+    if outer.is_file() and outer.name.lower().endswith(_ARCHIVES):
+        files = list_archive(outer)
+        if outer == path:
+            return files
+        inner = path.relative_to(outer).as_posix()
+        if inner in files:
+            return {path.name: files[inner]}
+        start = f"{inner}/"
+        if inside := {n.removeprefix(start): f for n, f in files.items() if n.startswith(start)}:
+            return inside
+    elif outer == path:
+        check_size(path, path.stat().st_size)
+        with path.open("rb") as stream:  # at once, since a pipe can be read only once
+            return {path.name: in_memory(read_stream(stream))}
+    raise UsageError(f"There is no file or folder {path}.")
+
+
+def list_archive(path: Path) -> Files:
+    name = path.name.lower()
+    if name.endswith(".zip"):
+        members = _zip_members(path)
+    elif name.endswith(".gz") and not name.endswith(".tar.gz"):
+        members = _gzip_member(path)
+    else:
+        members = _tar_members(path)
+    with _reading(path):
+        return _collect(path, members)
+
+
+def check_size(name: object, size: int) -> None:
+    if size > limits.CORPUS_BYTES:
+        raise HarnessError(f"{name} holds more than the limit of {limits.CORPUS_BYTES >> 30} GiB.")
+
+
+def check_expansion(name: object, packed: int, size: int) -> None:
+    check_size(name, size)
+    if size > _most_expanded(packed):
+        raise HarnessError(
+            f"{name} expands to more than {limits.EXPANSION} times its size, which is the limit. "
+            "If you trust it, unpack it yourself."
+        )
+
+
+def _most_expanded(packed: int) -> int:
+    return max(limits.EXPANSION_APPLIES_FROM_BYTES, limits.EXPANSION * packed)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        raise HarnessError(f"{path} cannot be read as an archive: {error}") from error
+
+
+def _collect(path: Path, members: Iterator[tuple[str, File]]) -> Files:
+    files: Files = {}
+    for name, file in members:
+        if name in files:
+            raise HarnessError(f"{path} holds two files named {name}.")
+        if len(files) >= limits.CORPUS_FILES:
+            raise HarnessError(f"{path} has more than the limit of {limits.CORPUS_FILES:,} files.")
+        files[name] = file
+    return files
+
+
+def _walk(folder: str, prefix: str, above: frozenset[str]) -> Iterator[tuple[str, File]]:
+    real = os.path.realpath(folder)
+    if real in above:  # a link back to a parent
+        return
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir():
+                if not entry.name.startswith("."):
+                    yield from _walk(entry.path, f"{prefix}{entry.name}/", above | {real})
+            elif entry.is_file():
+                yield prefix + entry.name, File(entry.stat().st_size, partial(_read, entry.path))
+            else:
+                yield prefix + entry.name, _not_a_file(entry.path)
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.readall()
+
+
+def _not_a_file(name: str) -> File:
+    def refuse() -> bytes:
+        raise HarnessError(f"{name} is a link that leads nowhere, or no ordinary file.")
+
+    return File(0, refuse)
+
+
+def _member_name(name: str) -> str:
+    return posixpath.normpath(name.replace("\\", "/")).lstrip("/")
+
+
+def _zip_members(path: Path) -> Iterator[tuple[str, File]]:
+    archive = zipfile.ZipFile(path)
+    check_expansion(path, path.stat().st_size, sum(m.file_size for m in archive.infolist()))
+
+    def read(member: zipfile.ZipInfo) -> bytes:
+        with _reading(path), archive.open(member) as file:
+            return file.read(member.file_size + 1)
+
+    for member in archive.infolist():
+        if not member.filename.endswith(("/", "\\")):
+            yield _member_name(member.filename), File(member.file_size, partial(read, member))
+
+
+def _gzip_member(path: Path) -> Iterator[tuple[str, File]]:
+    packed = path.stat().st_size
+    with gzip.open(path) as file:
+        data = file.read(min(_most_expanded(packed), limits.CORPUS_BYTES) + 1)
+    check_expansion(path, packed, len(data))
+    yield path.stem, in_memory(data)
+
+
+def _tar_members(path: Path) -> Iterator[tuple[str, File]]:
+    packed, size = path.stat().st_size, 0
+    with tarfile.open(path) as archive:
+        for member in archive:
+            if member.isdir():
+                continue
+            name = _member_name(member.name)
+            size += member.size
+            check_expansion(path, packed, max(size, member.offset))
+            if member.isfile() and (content := archive.extractfile(member)):
+                yield name, in_memory(content.read())
+            else:
+                yield name, _not_a_file(f"{path}/{name}")
+        # tarfile takes a damaged header for the end; a true end has only zeros after it.
+        archive.fileobj.seek(archive.offset)
+        rest = archive.fileobj.read(2**24)
+        if not rest or rest.strip(b"\0"):
+            raise tarfile.ReadError("it is damaged or cut short")

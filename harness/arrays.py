@@ -1,0 +1,77 @@
+"""Named numpy arrays: the one form in which anything learned is kept, free of pickle."""
+
+import io
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Arrays: TypeAlias = dict[str, Array]
+Sparse: TypeAlias = Any  # a scipy.sparse.csr_array; scipy ships no types
+
+
+def from_bytes(data: bytes) -> Array:
+    return np.frombuffer(data, np.uint8)
+
+
+def from_words(words: Iterable[str]) -> Array:
+    return from_bytes("".join(word + "\n" for word in words).encode())
+
+
+def to_words(array: Array) -> list[str]:
+    return array.tobytes().decode().split("\n")[:-1]
+
+
+def from_json(value: object) -> Array:
+    return from_bytes(json.dumps(value).encode())
+
+
+def to_json(array: Array) -> Any:
+    return json.loads(array.tobytes())
+
+
+def nest(prefix: str, arrays: Arrays) -> Arrays:
+    return {f"{prefix}.{name}": array for name, array in arrays.items()}
+
+
+def unnest(prefix: str, arrays: Arrays) -> Arrays:
+    start = f"{prefix}."
+    return {name.removeprefix(start): a for name, a in arrays.items() if name.startswith(start)}
+
+
+def to_npz(arrays: Arrays) -> bytes:
+    buffer = io.BytesIO()
+    np.savez(buffer, allow_pickle=False, **arrays)
+    return buffer.getvalue()
+
+
+def read_npz(path: Path) -> Arrays:
+    with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+        return dict(archive)
+
+
+def offsets(lengths: Array | list[int]) -> Array:
+    """Where each of these consecutive runs starts, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def spread(values: Array, bounds: Array) -> Array:
+    """Repeat each run's value for all of its items."""
+    return np.repeat(values, np.diff(bounds))
+
+
+def run_starts(values: Array) -> Array:
+    """The positions at which a new run of equal values begins."""
+    changes = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=changes[1:])
+    return np.flatnonzero(changes)
+
+
+def distinct(values: Array) -> Array:
+    """As `np.unique`, which hashes, and takes many times as long as this sort."""
+    ordered = np.sort(values)
+    return ordered[run_starts(ordered)]

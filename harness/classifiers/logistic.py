@@ -1,0 +1,94 @@
+"""Logistic regression by gradient descent, written out. docs/courses.md derives the gradients."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+
+from harness import cancellation
+from harness.arrays import Array, Arrays, Sparse
+from harness.classifiers.base import RUN_ONLY, Linear, Training, hyperplane
+from harness.corpus.documents import Labelled
+from harness.errors import UsageError
+
+_CURVE_POINTS = 25
+
+
+@dataclass(frozen=True)
+class Scaled:
+    """Stands for (matrix - mean) / deviation, which would be dense if it were computed."""
+
+    matrix: Sparse
+    mean: Array
+    deviation: Array
+
+    @classmethod
+    def of(cls, matrix: Sparse, standardise: bool) -> "Scaled":
+        matrix = matrix.astype(float)
+        if not standardise:
+            return cls(matrix, np.zeros(matrix.shape[1]), np.ones(matrix.shape[1]))
+        mean = matrix.mean(axis=0)
+        variance = matrix.power(2).mean(axis=0) - mean**2
+        return cls(matrix, mean, np.sqrt(np.where(variance > 1e-12, variance, 1)))
+
+    def unscaled(self, parameters: Array) -> Array:
+        """The weights and bias that give the same scores on the matrix as it is."""
+        weights = parameters[:-1] / self.deviation
+        return np.append(weights, parameters[-1] - np.sum(weights * self.mean))
+
+
+def scores(matrix: Sparse, parameters: Array) -> Array:
+    """The parameters are the weights, and then the bias."""
+    return np.asarray(matrix @ parameters[:-1] + parameters[-1])
+
+
+def cross_entropy(z: Array, is_positive: Array) -> float:
+    return float(np.mean(np.logaddexp(0, z) - is_positive * z))
+
+
+def gradient(data: Scaled, is_positive: Array, parameters: Array) -> Array:
+    """Of the mean cross-entropy, with respect to the weights and the bias."""
+    errors = (expit(scores(data.matrix, data.unscaled(parameters))) - is_positive) / len(
+        is_positive
+    )
+    by_weight = (errors @ data.matrix - errors.sum() * data.mean) / data.deviation
+    return np.append(by_weight, errors.sum())
+
+
+@dataclass(frozen=True)
+class Logistic(Linear):
+    learning_rate: float = 0.1
+    momentum: float = 0.0
+    scale: bool = True
+    epochs: int = 300
+
+    def check(self) -> None:
+        if not (0 < self.learning_rate <= 1e6 and self.momentum < 1):
+            raise UsageError("learning_rate must be above 0 (up to 1e6), and momentum below 1.")
+
+    def fit(self, training: Training) -> Arrays:
+        learned, matrix = self.vectorise(training)
+        data, is_positive = Scaled.of(matrix, self.scale), training.reviews.labels > 0
+        parameters, velocity = np.zeros((2, matrix.shape[1] + 1))
+        shown = np.unique(np.linspace(0, self.epochs, _CURVE_POINTS + 1).astype(int))
+        history = [data.unscaled(parameters)]
+        for epoch in range(1, self.epochs + 1):
+            cancellation.check()
+            velocity = self.momentum * velocity + gradient(data, is_positive, parameters)
+            parameters -= self.learning_rate * velocity
+            if epoch in shown:
+                history.append(data.unscaled(parameters))
+        kept = {f"{RUN_ONLY}epochs": shown, f"{RUN_ONLY}history": np.array(history)}
+        return learned | hyperplane(history[-1][:-1], history[-1][-1]) | kept
+
+    def details(self, learned: Arrays, scored: dict[str, Labelled]) -> dict[str, Any]:
+        curves = []
+        for split in ("train", "validation"):
+            if part := scored.get(split):
+                matrix = self.features.transform(learned, part.documents)
+                for epoch, step in zip(learned[f"{RUN_ONLY}epochs"], learned[f"{RUN_ONLY}history"]):
+                    z, is_positive = scores(matrix, step), part.labels > 0
+                    accuracy = float(np.mean((z > 0) == is_positive))
+                    curves.append((split, int(epoch), cross_entropy(z, is_positive), accuracy))
+        return super().details(learned, scored) | {"curves": curves, "list_errors": True}

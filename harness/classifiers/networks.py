@@ -1,0 +1,99 @@
+"""The layers of the five neural classifiers. Each maps word ranks to one logit."""
+
+import torch
+from torch import Tensor, nn
+
+_COURSE_DIMENSIONS = 32
+
+
+def _embedding(words: int, dimensions: int, padding: int | None = None) -> nn.Embedding:
+    # PyTorch's usual start, of unit variance, drowns what a few epochs can teach.
+    start = torch.empty(words + 1, dimensions).uniform_(-0.05, 0.05)
+    if padding is not None:
+        start[padding] = 0
+    return nn.Embedding(words + 1, dimensions, padding_idx=padding, _weight=start)
+
+
+def _three_layers(inputs: int) -> nn.Sequential:
+    layers: list[nn.Module] = [nn.Flatten()]
+    for size, dropout in ((inputs, 0.2), (50, 0.5), (50, 0.5)):
+        layers += [nn.Linear(size, 50), nn.ReLU(), nn.Dropout(dropout)]
+    return nn.Sequential(*layers, nn.Linear(50, 1))
+
+
+class _ChannelsFirst(nn.Module):
+    def forward(self, embedded: Tensor) -> Tensor:
+        return embedded.transpose(1, 2)
+
+
+class _LastState(nn.Module):
+    def __init__(self, units: int) -> None:
+        super().__init__()
+        self.lstm = nn.LSTM(_COURSE_DIMENSIONS, units, batch_first=True)
+
+    def forward(self, embedded: Tensor) -> Tensor:
+        state: Tensor = self.lstm(embedded)[1][0][-1]
+        return state
+
+
+class _MeanEmbedding(nn.Module):
+    def __init__(self, words: int, dimensions: int) -> None:
+        super().__init__()
+        self.embedding = _embedding(words, dimensions, padding=0)
+
+    def forward(self, ranks: Tensor) -> Tensor:
+        return nn.functional.embedding_bag(ranks, self.embedding.weight, mode="mean", padding_idx=0)
+
+
+class _MaxOverTime(nn.Module):
+    def __init__(self, dimensions: int, filters: int, widths: range) -> None:
+        super().__init__()
+        self.filters = nn.ModuleList(nn.Conv1d(dimensions, filters, width) for width in widths)
+
+    def forward(self, embedded: Tensor) -> Tensor:
+        return torch.cat([f(embedded).max(dim=2).values for f in self.filters], dim=1).relu()
+
+
+def mlp(words: int, length: int) -> nn.Module:
+    return nn.Sequential(
+        _embedding(words, _COURSE_DIMENSIONS), _three_layers(length * _COURSE_DIMENSIONS)
+    )
+
+
+def cnn(words: int, length: int) -> nn.Module:
+    return nn.Sequential(
+        _embedding(words, _COURSE_DIMENSIONS),
+        _ChannelsFirst(),
+        nn.Conv1d(_COURSE_DIMENSIONS, 32, 3, padding="same"),
+        nn.ReLU(),
+        nn.MaxPool1d(2),
+        _three_layers(length // 2 * 32),
+    )
+
+
+def lstm(words: int, length: int) -> nn.Module:
+    return nn.Sequential(
+        _embedding(words, _COURSE_DIMENSIONS),
+        _LastState(32),
+        nn.Dropout(0.2),
+        nn.Linear(32, 256),
+        nn.ReLU(),
+        nn.Dropout(0.2),
+        nn.Linear(256, 1),
+    )
+
+
+def nbow(words: int, length: int) -> nn.Module:
+    return nn.Sequential(
+        _MeanEmbedding(words, 64), nn.Linear(64, 32), nn.ReLU(), nn.Dropout(0.2), nn.Linear(32, 1)
+    )
+
+
+def kim_cnn(words: int, length: int) -> nn.Module:
+    return nn.Sequential(
+        _embedding(words, 64, padding=0),
+        _ChannelsFirst(),
+        _MaxOverTime(64, 100, range(3, 6)),
+        nn.Dropout(0.5),
+        nn.Linear(300, 1),
+    )

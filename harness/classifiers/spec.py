@@ -1,0 +1,106 @@
+"""Reads what users type: `unigrams:c=0.1,min_count=2`, or `knn:k=1/3/5` for a search."""
+
+import itertools
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from harness import limits
+from harness.classifiers.base import Classifier
+from harness.classifiers.catalogue import CLASSIFIERS, FEATURE_SETS, SEARCHES
+from harness.classifiers.settings import configured, settings_of
+from harness.errors import UsageError
+from harness.store import code_version, digest
+
+
+class Candidate(NamedTuple):
+    classifier: Classifier
+    chosen: dict[str, str]  # its settings that are not the classifier's own, as typed
+
+    @property
+    def key(self) -> str:
+        features = self.classifier.features
+        return digest(self.classifier, type(features), features.outside_inputs(), code_version())
+
+
+@dataclass(frozen=True)
+class Spec:
+    name: str  # with its settings
+    kind: str  # without them
+    candidates: list[Candidate]
+
+    @cached_property
+    def key(self) -> str:
+        return digest(*(candidate.key for candidate in self.candidates))
+
+    @cached_property
+    def searched(self) -> list[str]:
+        """The settings in which the candidates differ."""
+        names = {name: None for candidate in self.candidates for name in candidate.chosen}
+        return [n for n in names if len({c.chosen.get(n) for c in self.candidates}) > 1]
+
+
+def parse_specs(texts: Sequence[str]) -> list[Spec]:
+    return [parse_spec(text) for text in dict.fromkeys(text.strip() for text in texts)]
+
+
+def parse_spec(text: str) -> Spec:
+    kind, _, typed = text.partition(":")
+    if kind not in CLASSIFIERS:
+        raise UsageError(f"There is no classifier {kind!r}. There are: {', '.join(CLASSIFIERS)}.")
+    given = _pairs(typed)
+    candidates: dict[Classifier, Candidate] = {}
+    for defaults in SEARCHES.get(kind, [""]):
+        values = _pairs(defaults) | given
+        names = values["features"].split("/") if "features" in values else [None]
+        for features in names:
+            for candidate in _candidates(kind, features, values):
+                candidates.setdefault(candidate.classifier, candidate)
+    return Spec(text.removesuffix(":"), kind, list(candidates.values()))
+
+
+def build(kind: str, features: str | None) -> Classifier:
+    """The classifier with its own settings, on another feature set if it takes one."""
+    classifier = CLASSIFIERS[kind]()
+    if features is None or "features" in classifier.fixed:
+        return classifier
+    if features not in FEATURE_SETS:
+        raise UsageError(f"features must be one of {', '.join(FEATURE_SETS)}, not {features!r}.")
+    return replace(classifier, features=FEATURE_SETS[features])
+
+
+def _pairs(typed: str) -> dict[str, str]:
+    pairs = {}
+    for item in re.split(r",\s*(?=\w+\s*=)", typed) if typed else []:
+        name, equals, value = item.partition("=")
+        if not equals or name.strip() in pairs:
+            raise UsageError(f"Write each setting once, as name=value; {item!r} is not that.")
+        pairs[name.strip()] = value
+    return pairs
+
+
+def _candidates(kind: str, features: str | None, values: dict[str, str]) -> list[Candidate]:
+    base = build(kind, features)
+    settings = settings_of(base)
+    offered = [name for name in ("features", *settings) if name not in base.fixed]
+    if unknown := [name for name in values if name not in offered]:
+        raise UsageError(f"{kind} has no setting {unknown[0]!r}. It has: {', '.join(offered)}.")
+    choices = {
+        name: [text] if settings[name].is_verbatim else text.split("/")
+        for name, text in values.items()
+        if name != "features"
+    }
+    if math.prod(map(len, choices.values())) > limits.SEARCH_CANDIDATES:
+        raise UsageError(f"A search can have at most {limits.SEARCH_CANDIDATES:,} candidates.")
+    candidates = []
+    for texts in itertools.product(*choices.values()):
+        chosen = dict(zip(choices, texts))
+        classifier = configured(base, {n: settings[n].parse(n, t) for n, t in chosen.items()})
+        classifier.check()
+        candidates.append(
+            Candidate(classifier, ({"features": features} if features else {}) | chosen)
+        )
+    return candidates

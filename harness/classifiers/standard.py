@@ -1,0 +1,62 @@
+"""The linear learners that come from scikit-learn: naive Bayes, maximum entropy, perceptron."""
+
+from dataclasses import dataclass
+
+from sklearn.linear_model import LogisticRegression, SGDClassifier
+from sklearn.naive_bayes import MultinomialNB
+
+from harness.arrays import Arrays
+from harness.classifiers.base import Linear, Training, hyperplane
+from harness.errors import UsageError
+
+
+class NaiveBayes(Linear):
+    """Multinomial, with add-one smoothing."""
+
+    fixed = ()
+
+    def fit(self, training: Training) -> Arrays:
+        learned, matrix = self.vectorise(training)
+        model = MultinomialNB(alpha=1).fit(matrix.astype(float), training.reviews.labels)
+        (negative, positive), priors = model.feature_log_prob_, model.class_log_prior_
+        return learned | hyperplane(positive - negative, priors[1] - priors[0])
+
+
+@dataclass(frozen=True)
+class MaximumEntropy(Linear):
+    """Logistic regression with a Gaussian prior."""
+
+    c: float = 0.1
+
+    fixed = ()
+
+    def check(self) -> None:
+        super().check()
+        if not self.c:
+            raise UsageError("c must be above 0.")
+
+    def fit(self, training: Training) -> Arrays:
+        learned, matrix = self.vectorise(training)
+        model = LogisticRegression(C=self.c, max_iter=2000)
+        model.fit(matrix.astype(float), training.reviews.labels)
+        return learned | hyperplane(model.coef_[0], model.intercept_[0])
+
+
+@dataclass(frozen=True)
+class Perceptron(Linear):
+    averaged: bool = True
+    epochs: int = 10
+
+    def fit(self, training: Training) -> Arrays:
+        learned, matrix = self.vectorise(training)
+        model = SGDClassifier(
+            loss="perceptron",
+            penalty=None,
+            learning_rate="constant",
+            eta0=1,
+            max_iter=self.epochs,
+            tol=None,
+            average=self.averaged,
+            random_state=training.seed,
+        ).fit(matrix.astype(float), training.reviews.labels)
+        return learned | hyperplane(model.coef_[0], model.intercept_[0])

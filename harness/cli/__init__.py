@@ -1,0 +1,24 @@
+"""The command line: the only place that prints or exits."""
+
+import os
+import signal
+
+from harness.cli.commands import app
+from harness.cli.console import fail, start_logging
+from harness.errors import HarnessError, UsageError
+
+
+def main() -> None:
+    # A polite kill tidies up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Jobs run side by side, so threads inside BLAS would only compete with them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    start_logging()
+    try:
+        app(prog_name="harness")
+    except HarnessError as error:
+        fail(str(error), 2 if isinstance(error, UsageError) else 1)
+    except OSError as error:
+        fail(f"{error.strerror}: {error.filename}" if error.filename else str(error), 1)
+    except MemoryError:
+        fail("Out of memory. Fewer --jobs need less.", 1)

@@ -1,0 +1,224 @@
+"""The commands. Each imports its stage when it runs, so that `--help` stays quick."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from harness.version import __version__
+from harness.cli.console import progress, say, write
+from harness.cli.flags import shared_flags
+from harness.errors import UsageError
+from harness.pipeline.options import Options, open_workspace, workspace_root
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Classifiers = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[CLASSIFIER]...",
+        help="Such as unigrams, unigrams:c=0.1 or knn:k=1/3/5. Default: baseline and the six sets.",
+    ),
+]
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        write(f"harness {__version__}\n")
+        raise typer.Exit
+
+
+@app.callback()
+def _harness(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Sentiment classification with SVMlight. Start with: harness run-all"""
+
+
+@app.command("run-all")
+@shared_flags()
+def run_all(options: Options, classifiers: Classifiers = None) -> None:
+    """Everything: set-up, features, training and the report."""
+    from harness.cli.display import show_report
+    from harness.pipeline import holdout
+    from harness.pipeline.reporting import write_report
+
+    with open_workspace(options) as workspace:
+        with progress("Training") as options["progress"]:
+            results = holdout.train(workspace, classifiers or [], options)
+        show_report(write_report(workspace, results.folder), workspace.root / results.folder)
+
+
+@app.command()
+@shared_flags(without=("scheduler",))
+def features(
+    options: Options,
+    sets: Annotated[
+        list[str] | None, typer.Argument(metavar="[SET]...", help="Default: the five fixed sets.")
+    ] = None,
+) -> None:
+    """Write the splits and the SVMlight feature files."""
+    from harness.cli.display import show_tables
+    from harness.pipeline import holdout
+    from harness.report.table import Table
+
+    with open_workspace(options) as workspace, progress("Features") as options["progress"]:
+        sizes = holdout.write_features(workspace, sets or [], options)
+    show_tables({"feature_counts": Table.of({"set": s, "features": n} for s, n in sizes.items())})
+
+
+@app.command()
+@shared_flags()
+def train(options: Options, classifiers: Classifiers = None) -> None:
+    """Train and score classifiers, up to predictions.csv."""
+    from harness.cli.display import show_tables
+    from harness.pipeline import holdout
+    from harness.report.run import Run
+    from harness.report.tables import headline_tables
+
+    with open_workspace(options) as workspace, progress("Training") as options["progress"]:
+        results = holdout.train(workspace, classifiers or [], options)
+    show_tables(headline_tables(Run(results, workspace.root / results.folder)))
+
+
+@app.command()
+@shared_flags("workspace")
+def report(
+    options: Options,
+    style: Annotated[
+        str,
+        typer.Option("--format", metavar="FORMAT", help="Any tabulate format, such as latex."),
+    ] = "simple",
+) -> None:
+    """Rebuild the tables and reports from what was saved."""
+    from harness.cli.display import show_report
+    from harness.pipeline.reporting import write_reports
+    from harness.report.table import check_format
+
+    check_format(style)
+    with open_workspace(options) as workspace:
+        for folder, tables in write_reports(workspace).items():
+            show_report(tables, workspace.root / folder, style)
+
+
+@app.command()
+@shared_flags("workspace")
+def inspect(
+    options: Options,
+    target: Annotated[str, typer.Argument(metavar="SET_OR_FILE")],
+    doc: Annotated[
+        str | None, typer.Option(metavar="ID", help="The review to show. Default: the first.")
+    ] = None,
+    dense: Annotated[
+        bool, typer.Option("--dense", help="Print only that review, as one row of all its values.")
+    ] = False,
+) -> None:
+    """Show a feature file in words."""
+    from harness.cli.display import show_dense, show_inspection
+    from harness.pipeline import inspecting
+
+    inspection = inspecting.inspect(target, doc, workspace_root(options))
+    (show_dense if dense else show_inspection)(inspection)
+
+
+@app.command()
+@shared_flags(without=("test", "split"))
+def cv(
+    options: Options,
+    classifiers: Classifiers = None,
+    folds: Annotated[int, typer.Option(metavar="N", help="How many folds.")] = 10,
+) -> None:
+    """Cross-validate classifiers, into results/cv/."""
+    from harness.cli.display import show_report
+    from harness.pipeline import folded
+    from harness.pipeline.reporting import write_report
+
+    with open_workspace(options) as workspace:
+        with progress("Cross-validating") as options["progress"]:
+            results = folded.cross_validate(workspace, classifiers or [], folds, options)
+        show_report(write_report(workspace, results.folder), workspace.root / results.folder)
+
+
+@app.command()
+@shared_flags(without=("test", "split", "replace"))
+def replicate(options: Options) -> None:
+    """Reproduce Pang et al.'s 2002 table on polarity-v1, into results/replicate/."""
+    from harness.cli.display import show_report
+    from harness.pipeline import folded
+    from harness.pipeline.reporting import write_report
+
+    with open_workspace(options) as workspace:
+        with progress("Replicating") as options["progress"]:
+            results = folded.replicate(workspace, options)
+        show_report(write_report(workspace, results.folder), workspace.root / results.folder)
+
+
+@app.command()
+@shared_flags("text_column", "encoding", "workspace")
+def predict(
+    options: Options,
+    path: Annotated[
+        str,
+        typer.Argument(metavar="PATH_OR_-", help="A file, folder or table; - reads a text a line."),
+    ],
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME_OR_FILE", help="Default: optimized.")
+    ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Add the terms behind each score.")
+    ] = False,
+    lines: Annotated[
+        bool, typer.Option("--lines", help="A text file holds one text a line.")
+    ] = False,
+    like: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Copy this sample submission's form.")
+    ] = None,
+) -> None:
+    """Label new text, as CSV on standard output."""
+    if like and explain:
+        raise UsageError("--like leaves no column for --explain.")
+    from harness.archives import in_memory, list_files, read_stream
+    from harness.pipeline import predicting
+
+    loaded = predicting.find_model(model, workspace_root(options))
+    is_piped = path == "-"
+    files = (
+        {"stdin": in_memory(read_stream(sys.stdin.buffer))} if is_piped else list_files(Path(path))
+    )
+    write(predicting.predict(files, loaded, options, lines or is_piped, explain, like))
+
+
+@app.command()
+@shared_flags(without=("test", "split", "jobs", "scheduler"))
+def stats(
+    options: Options,
+    clean: Annotated[
+        str,
+        typer.Option(metavar="STEPS", help="Any of letters_only, drop_stop_words and tweets."),
+    ] = "letters_only",
+) -> None:
+    """Describe the corpus, before and after cleaning."""
+    from harness.cli.display import show_statistics
+    from harness.pipeline.statistics import FOLDER, describe_corpus
+
+    with open_workspace(options) as workspace:
+        show_statistics(describe_corpus(workspace, clean, options))
+    say(f"Before and after {clean}. The tables and a plot are in {workspace.root / FOLDER}")
+
+
+@app.command()
+@shared_flags("workspace")
+def bundle(options: Options) -> None:
+    """Write one zip to hand in: the source, one feature file and the report."""
+    from harness.pipeline import bundling
+
+    with open_workspace(options) as workspace:
+        write(f"{bundling.bundle(workspace)}\n")

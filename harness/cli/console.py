@@ -1,0 +1,58 @@
+"""Messages and progress go to standard error; results go to standard output."""
+
+import logging
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def say(message: str) -> None:
+    # Messages quote users' files, whose control characters a terminal would obey.
+    print(_CONTROLS.sub(" ", message), file=sys.stderr)
+
+
+def fail(message: str, status: int) -> NoReturn:
+    say(f"Error: {message}")
+    sys.exit(status)
+
+
+def write(text: str) -> None:
+    """As UTF-8 whatever the locale, since it is often saved to a file."""
+    sys.stdout.buffer.write(text.encode())
+    sys.stdout.buffer.flush()
+
+
+class _Handler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+def start_logging() -> None:
+    logger = logging.getLogger("harness")
+    logger.handlers, logger.propagate = [_Handler()], False
+    logger.setLevel(logging.INFO)
+
+
+@contextmanager
+def progress(activity: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal; in a log, a line for each quarter."""
+    if not sys.stderr.isatty():
+
+        def log_quarters(done: int, total: int) -> None:
+            if 4 * done // total != 4 * (done - 1) // total:
+                say(f"{activity}: {done} of {total} jobs")
+
+        yield log_quarters
+        return
+
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = (activity, bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeElapsedColumn())
+    with bars.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(activity, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

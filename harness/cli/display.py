@@ -1,0 +1,82 @@
+"""How results look in a terminal."""
+
+import shutil
+import textwrap
+from pathlib import Path
+
+from harness.cli.console import say, write
+from harness.pipeline.inspecting import Inspection
+from harness.report.searches import strongest_table
+from harness.report.table import CHOSEN_NOTE, Table, Tables, one_line
+
+_TITLES = {
+    "feature_counts": "Features",
+    "baseline": "Counting words",
+    "accuracy": "Accuracy (%, with 95% interval)",
+    "replication": "Accuracy (%), beside Pang et al.'s for their cleaned data and in their paper",
+}
+_COMMENTS = {"latex": "% {}", "html": "<!-- {} -->", "unsafehtml": "<!-- {} -->"}
+_BAR = 40
+
+
+def show_tables(tables: Tables, style: str = "simple") -> None:
+    aside = _COMMENTS.get(style.partition("_")[0], "{}")
+    for name, title in _TITLES.items():
+        table = tables.get(name)
+        if (
+            table
+            and len(table.columns) > 1
+            and not (name == "accuracy" and "replication" in tables)
+        ):
+            write(f"\n{aside.format(title)}\n\n{table.to_text(style)}\n")
+            if "chosen_on" in table.columns:
+                write(f"\n{aside.format(CHOSEN_NOTE)}\n")
+
+
+def show_report(tables: Tables, folder: Path, style: str = "simple") -> None:
+    show_tables(tables, style)
+    say(f"\nThe report is {folder / 'report.html'} (and report.md).")
+
+
+def show_statistics(tables: Tables) -> None:
+    lengths = tables["lengths"].rows
+    tallest = max(row["after"] for row in lengths)
+    bars = (
+        row | {"histogram_after": "#" * round(_BAR * row["after"] / tallest)} for row in lengths
+    )
+    for table in (tables["corpus"], tables["commonest"], Table.of(bars)):
+        write(f"\n{table.to_text()}\n")
+
+
+def show_inspection(inspection: Inspection) -> None:
+    rows = []
+    for file in inspection.files:
+        count = file.labels.total()
+        rows.append(
+            {"file": file.name, "reviews": count}
+            | {"positive": file.labels[1], "negative": file.labels[-1]}
+            | ({"unlabelled": file.labels[0]} if file.labels[0] else {})
+            | {"features": inspection.width, "per_review": round(file.values / count, 1)}
+            | {"density_%": round(100 * file.values / count / max(inspection.width, 1), 3)}
+        )
+    write(f"{Table.of(rows).to_text()}\n")
+    for name, example in inspection.examples:
+        label = f"{example.label:+d}" if example.label else "unknown"
+        pairs = zip(example.ids, example.values)
+        # No-break spaces keep each term on one line.
+        cells = (f"{n}:{value:g}[{inspection.term(n)}]".replace(" ", "\xa0") for n, value in pairs)
+        width = shutil.get_terminal_size().columns
+        lines = textwrap.fill(one_line(" ".join(cells)), width, break_on_hyphens=False)
+        write(f"\n{one_line(example.comment)} in {name}, label {label}, as id:value[term]\n\n")
+        write(lines.replace("\xa0", " ") + "\n")
+    if inspection.strongest:
+        table = strongest_table(inspection.strongest)
+        write(f"\nThe model's strongest features\n\n{table.to_text()}\n")
+    else:
+        say("\nNo linear model is trained on this file, so there are no strongest features.")
+
+
+def show_dense(inspection: Inspection) -> None:
+    for _, example in inspection.examples:
+        values = dict(zip(example.ids, example.values))
+        write(" ".join(f"{values.get(n, 0):g}" for n in range(1, inspection.width + 1)) + "\n")

@@ -1,0 +1,61 @@
+"""The flags that several commands share, declared once."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+_DATA, _READING, _RUNNING = "Data", "Reading files", "Running"
+
+_FLAGS: dict[str, tuple[type, str, str, str]] = {
+    "corpus": (
+        str,
+        "PATH_OR_NAME",
+        _DATA,
+        "Your reviews, or polarity (default), polarity-v1, imdb.",
+    ),
+    "test": (str, "PATH", _DATA, "A test set that is kept apart, with or without labels."),
+    "split": (str, "A/B/C", _DATA, "Shares of train/validation/test. Default: 80/10/10."),
+    "seed": (int, "N", _DATA, "For random splits and training. Default: 0."),
+    "text_column": (str, "NAME", _READING, "The column of texts, by name or number."),
+    "label_column": (str, "NAME", _READING, "The column of labels, by name or number."),
+    "positive": (str, "LABEL", _READING, "The label of positive reviews, or several: 4,5."),
+    "negative": (str, "LABEL", _READING, "That of negative ones; other labels are left out."),
+    "encoding": (str, "NAME", _READING, "For files that are not UTF-8, UTF-16 or cp1252."),
+    "workspace": (str, "DIR", _RUNNING, "Where results go. Default: the current folder."),
+    "replace": (bool, "", _RUNNING, "Discard the workspace's results for other data."),
+    "jobs": (int, "N", _RUNNING, "How many jobs run at a time. Default: one for each core."),
+    "scheduler": (str, "ADDRESS", _RUNNING, "Run SVMlight on this Dask cluster."),
+}
+
+Command = Callable[..., None]
+
+
+def shared_flags(*only: str, without: tuple[str, ...] = ()) -> Callable[[Command], Command]:
+    """Give a command these flags (by default, all). It receives them together, as `options`."""
+    names = [name for name in only or _FLAGS if name not in without]
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_flags(**given: Any) -> None:
+            command(options={name: given.pop(name) for name in names}, **given)
+
+        own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
+        parameters = [*own, *map(_parameter, names)]
+        with_flags.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        with_flags.__annotations__ = {p.name: p.annotation for p in parameters}
+        return with_flags
+
+    return decorate
+
+
+def _parameter(name: str) -> inspect.Parameter:
+    kind, metavar, panel, text = _FLAGS[name]
+    flag = f"--{name.replace('_', '-')}"
+    option = typer.Option(flag, metavar=metavar or None, help=text, rich_help_panel=panel)
+    annotation: Any = Annotated[kind | None, option]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )

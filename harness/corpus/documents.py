@@ -1,0 +1,109 @@
+"""Texts that are analysed once, however many splits, folds and classifiers look at them."""
+
+import threading
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from harness import limits
+from harness.arrays import Array
+from harness.corpus import tagger
+from harness.corpus.tokeniser import tokenise
+from harness.corpus.tokens import Column, Tokens, number, numbering
+from harness.errors import HarnessError
+from harness.store import digest
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class Collection:
+    """All texts of a run. What is worked out here for one text never depends on another."""
+
+    ids: Sequence[str]
+    texts: Sequence[str]
+    _known: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+    _locks: dict[Hashable, threading.Lock] = field(default_factory=dict, repr=False)
+
+    def once(self, key: Hashable, work: Callable[[], T]) -> T:
+        with self._locks.setdefault(key, threading.Lock()):
+            if key not in self._known:
+                self._known[key] = work()
+            return cast(T, self._known[key])
+
+    @property
+    def tokens(self) -> Tokens:
+        return self._tokenised()[0]
+
+    @property
+    def tags(self) -> Column:
+        return self.once("tags", self._tag)
+
+    def _tokenised(self) -> tuple[Tokens, Column | None]:
+        return self.once("tokens", lambda: tokenise(self.texts))
+
+    def _tag(self) -> Column:
+        tokens, given = self._tokenised()
+        if given is None:
+            return tagger.tag(tokens)
+        if given.ids.all():
+            return given
+        guessed, names = tagger.tag(tokens), numbering(*given.names)
+        ids = np.where(given.ids, given.ids, number(guessed.names, names).take(guessed.ids))
+        return Column(list(names), ids)
+
+
+@dataclass(frozen=True, eq=False)
+class Documents:
+    """Some of a collection's texts. They carry no labels, so scoring cannot see any."""
+
+    collection: Collection
+    rows: Array
+
+    @classmethod
+    def of(cls, texts: Sequence[str], ids: Sequence[str] | None = None) -> "Documents":
+        ids = [str(n) for n in range(1, len(texts) + 1)] if ids is None else ids
+        for name, text in zip(ids, texts):
+            if len(text) > limits.REVIEW_CHARACTERS:
+                raise HarnessError(
+                    f"Review {name} has {len(text):,} characters; "
+                    f"the limit is {limits.REVIEW_CHARACTERS:,}."
+                )
+        return cls(Collection(ids, texts), np.arange(len(texts)))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, rows: Array | slice) -> "Documents":
+        return Documents(self.collection, self.rows[rows])
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return [self.collection.ids[row] for row in self.rows.tolist()]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [self.collection.texts[row] for row in self.rows.tolist()]
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.ids, *map(str.encode, self.texts))
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    documents: Documents
+    labels: Array  # +1, -1, or 0 where unknown
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __getitem__(self, rows: Array) -> "Labelled":
+        return Labelled(self.documents[rows], self.labels[rows])
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.documents.digest, self.labels.astype(np.int8).tobytes())

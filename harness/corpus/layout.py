@@ -1,0 +1,146 @@
+"""Works out, from file names alone, which corpora a folder or an archive holds."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Literal, NamedTuple
+
+from harness.corpus import grids, labels
+from harness.corpus.splits import split_named
+from harness.workspace import MANIFEST
+
+_LITTER = re.compile(
+    r"(^|/)(\.[^./]|__macosx/|__pycache__/|~\$|(thumbs\.db|desktop\.ini|icon\r)$)|~$", re.IGNORECASE
+)
+_NO_REVIEW = re.compile(
+    r"(^|/)(unsup/|(readme|licen[cs]e)(\.[^/]*)?$)"
+    r"|\.(pdf|docx?|odt|rtf|pages|xls|ods|png|jpe?g|gif|zip|gz|bak|swp|lnk|py|ipynb|feat|vocab)$",
+    re.IGNORECASE,
+)
+_FILLER = {"review", "reviews", "tweets", "texts", "txt", "files", "class", "data", "examples"}
+
+
+class Member(NamedTuple):
+    path: str
+    kind: Literal["review", "lines", "table"]  # one review, one a line, or one a row
+    label: str = ""
+    split: str = ""
+
+
+@dataclass
+class Layout:
+    corpora: dict[str, list[Member]] = field(default_factory=lambda: defaultdict(list))  # by root
+    loose: list[str] = field(default_factory=list)  # text files that belong to none
+    left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by reason
+
+
+def find_layout(paths: Collection[str], given: Iterable[str] = ()) -> Layout:
+    """`given` are the labels that the user has named."""
+    layout, classes = Layout(), frozenset([*labels.KNOWN, *given])
+    texts = []
+    for path in _candidates(paths, layout):
+        folder, _, name = path.rpartition("/")
+        stem = name.rpartition(".")[0] or name
+        if name.lower().endswith(grids.SUFFIXES):
+            label = class_named(stem, classes)
+            root = folder if label or split_named(stem) else path
+            member = Member(path, "table", label, split_named(stem))
+        elif place := _class_folder(folder, classes):
+            root, member = place.root, Member(path, "review", place.label, place.split)
+        else:
+            texts.append(path)
+            continue
+        _add(layout, root, member)
+    foldered = {
+        (root, member.split)
+        for root, members in layout.corpora.items()
+        for member in members
+        if member.kind == "review"
+    }
+    for path in texts:
+        _place_text(layout, path, classes, foldered)
+    return layout
+
+
+def class_named(name: str, classes: Collection[str]) -> str:
+    """The class that a file's or a folder's name stands for: `Positive`, `neg_reviews`."""
+    if labels.spelling(name) in classes:
+        return labels.spelling(name)
+    words = [word for word in re.split(r"[\s_.-]+", name.casefold()) if word not in _FILLER]
+    words = [word for word in words if not split_named(word)]
+    return words[0] if len(words) == 1 and words[0] in classes and words[0].isalpha() else ""
+
+
+def _candidates(paths: Collection[str], layout: Layout) -> list[str]:
+    outputs = tuple(p.removesuffix(MANIFEST) for p in paths if p.endswith(f"/{MANIFEST}"))
+    tagged = {path[:-4] for path in paths if path.lower().endswith(".tag")}
+    kept = []
+    for path in sorted(paths):
+        if _LITTER.search(path):
+            layout.left_out["made by the system"].append(path)
+        elif _NO_REVIEW.search(path) or path.startswith(outputs):
+            layout.left_out["not a review"].append(path)
+        elif tagged and path.lower().endswith(".txt") and path[:-4] in tagged:
+            layout.left_out["superseded by a .tag twin"].append(path)
+        else:
+            kept.append(path)
+    return kept
+
+
+class _Place(NamedTuple):
+    root: str
+    label: str
+    split: str
+
+
+@cache
+def _class_folder(folder: str, classes: frozenset[str]) -> _Place | None:
+    parts = folder.split("/")
+    found = [n for n, part in enumerate(parts) if class_named(part, classes)]
+    if not found:
+        return None
+    # In pos/1/, the number is a batch; in 1/pos/, it is a run.
+    at = next((n for n in reversed(found) if not parts[n].isdigit()), found[-1])
+    inside = next(filter(None, map(split_named, parts[at : at + 2])), "")
+    return _Place("/".join(parts[:at]), class_named(parts[at], classes), inside)
+
+
+def _rooted(folder: str) -> tuple[str, str]:
+    """The folder above this one and this one's split, if it is named for one."""
+    above, _, name = folder.rpartition("/")
+    return (above, split) if (split := split_named(name)) else (folder, "")
+
+
+def _add(layout: Layout, root: str, member: Member) -> None:
+    if member.kind == "table" and root == member.path:  # train/reviews.csv
+        above, split = _rooted(root.rpartition("/")[0])
+        root, member = (above, member._replace(split=split)) if split else (root, member)
+    elif not member.split:
+        root, split = _rooted(root)
+        member = member._replace(split=split)
+    layout.corpora[root].append(member)
+
+
+def _place_text(
+    layout: Layout, path: str, classes: frozenset[str], foldered: set[tuple[str, str]]
+) -> None:
+    """A text file outside the class folders. `foldered` has the roots and splits with such."""
+    folder, _, name = path.rpartition("/")
+    stem, _, suffix = name.rpartition(".")
+    parent, _, folder_name = folder.rpartition("/")
+    label = suffix.lower() if suffix.lower() in ("pos", "neg") else class_named(stem, classes)
+    split, beside = split_named(stem), _rooted(parent)
+    if _rooted(folder) in foldered or (folder, "train") in foldered:
+        layout.loose.append(path)
+    elif split_named(folder_name) == "test" and (parent, "train") in foldered:
+        layout.corpora[parent].append(Member(path, "review", "", "test"))
+    elif folder and beside in foldered:  # a third class, such as neutral/
+        layout.corpora[beside[0]].append(Member(path, "review", folder_name, beside[1]))
+    elif label and not label.lstrip("-").isdigit():
+        _add(layout, folder, Member(path, "lines", label, split))
+    elif split and not re.search(r"\d", stem):
+        _add(layout, folder, Member(path, "table", "", split))
+    else:
+        layout.loose.append(path)

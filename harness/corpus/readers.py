@@ -1,0 +1,129 @@
+"""Reads reviews from files in any of the supported forms. What it passes over goes in `notes`."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from harness.archives import Files, check_size
+from harness.corpus import grids, labels
+from harness.corpus.layout import Layout, Member, find_layout
+from harness.corpus.reviews import ReadOptions, Review, decode, printable, split_lines
+from harness.corpus.tables import looks_like_a_table, read_table
+from harness.errors import HarnessError, plural, some
+
+
+def read_corpus(
+    files: Files, where: str, options: ReadOptions, notes: list[str], needs_labels: bool = True
+) -> list[Review]:
+    """The reviews of the one corpus among these files. A test set needs no labels."""
+    layout = find_layout(files, labels.given_labels(options))
+    if len(layout.corpora) > 1:
+        _drop_other_tables(layout, files, options)
+    if len(layout.corpora) > 1:
+        choices = "".join(f"\n  {where}/{root}".rstrip("/") for root in sorted(layout.corpora)[:30])
+        raise HarnessError(f"{where} holds several corpora. Name one of them:{choices}")
+    if layout.corpora:
+        [(root, members)] = layout.corpora.items()
+        layout.left_out["outside the corpus"] += layout.loose
+    else:
+        root, members = "", _loose_members(layout.loose, files, options, needs_labels)
+    _note_left_out(layout, notes)
+    return _read(files, root, _positive_first(members), options, notes, needs_labels)
+
+
+def read_new_texts(
+    files: Files, options: ReadOptions, notes: list[str], by_line: bool
+) -> list[Review]:
+    """Every text among these files, whatever folder it is in, to be labelled."""
+    layout = find_layout(files)
+    _note_left_out(layout, notes)
+    members = [member for members in layout.corpora.values() for member in members]
+    paths = sorted([*(member.path for member in members), *layout.loose], key=_natural_order)
+    members = [_unlabelled(path, files, options, by_line, len(paths) == 1) for path in paths]
+    return _read(files, "", members, replace(options, label_column=None), notes, needs_labels=False)
+
+
+def _natural_order(path: str) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), path)
+
+
+def _unlabelled(
+    path: str, files: Files, options: ReadOptions, by_line: bool, is_alone: bool
+) -> Member:
+    if path.lower().endswith(grids.SUFFIXES):
+        return Member(path, "table")
+    if is_alone and (
+        options.text_column
+        or looks_like_a_table(decode(files[path].read(), path, options.encoding))
+    ):
+        return Member(path, "table")
+    return Member(path, "lines" if by_line or path.lower().endswith((".pos", ".neg")) else "review")
+
+
+def _loose_members(
+    paths: list[str], files: Files, options: ReadOptions, needs_labels: bool
+) -> list[Member]:
+    if len(paths) == 1:
+        is_table = needs_labels or _unlabelled(paths[0], files, options, True, True).kind == "table"
+        return [Member(paths[0], "table" if is_table else "lines")]
+    # Folders with unknown names, such as fresh/ and rotten/, are labels to ask about.
+    folders = [path.rpartition("/")[0].rpartition("/")[2] for path in paths]
+    are_labels = needs_labels and len(set(folders)) > 1
+    return [Member(p, "review", folder if are_labels else "") for p, folder in zip(paths, folders)]
+
+
+def _drop_other_tables(layout: Layout, files: Files, options: ReadOptions) -> None:
+    """A table beside a corpus, such as a sample submission, is no second corpus."""
+    others = []
+    for root, members in layout.corpora.items():
+        if [member.path for member in members] == [root]:
+            try:
+                read_table(files[root].read(), root, options, [], needs_labels=True)
+            except HarnessError:
+                others.append(root)
+    if len(others) < len(layout.corpora):
+        for root in others:
+            layout.left_out["not a table of labelled reviews"].append(root)
+            del layout.corpora[root]
+
+
+def _note_left_out(layout: Layout, notes: list[str]) -> None:
+    for reason, paths in layout.left_out.items():
+        if paths:
+            examples = some(map(printable, paths), 3)
+            notes.append(f"Left out {plural(len(paths), 'file')} ({reason}): {examples}.")
+
+
+def _positive_first(members: list[Member]) -> list[Member]:
+    return sorted(members, key=lambda member: -labels.KNOWN.get(member.label, 0))
+
+
+def _read(
+    files: Files,
+    root: str,
+    members: list[Member],
+    options: ReadOptions,
+    notes: list[str],
+    needs_labels: bool,
+) -> list[Review]:
+    check_size("The input", sum(files[member.path].size for member in members))
+    sharing_a_split = Counter(member.split for member in members)
+    reviews = []
+    for path, kind, label, split in members:
+        name = printable(path.removeprefix(f"{root}/"))
+        data = files[path].read()
+        if kind == "review":
+            reviews.append(Review(name, decode(data, name, options.encoding), label, split, name))
+            continue
+        if kind == "lines":
+            lines = enumerate(split_lines(decode(data, name, options.encoding)), 1)
+            rows = [Review(str(n), line, file=name, row=n) for n, line in lines if line.strip()]
+        else:
+            is_needed = needs_labels and not label and split != "test"
+            rows = read_table(data, name, options, notes, is_needed)
+        prefix = f"{name}:" if sharing_a_split[split] > 1 else ""
+        reviews += [
+            Review(prefix + r.id, r.text, r.label or label, r.split or split, name, r.row)
+            for r in rows
+        ]
+    return reviews

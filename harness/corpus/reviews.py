@@ -1,0 +1,58 @@
+"""What every reader returns, and the options that it is given."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from harness.errors import HarnessError, UsageError
+
+
+class Review(NamedTuple):
+    id: str
+    text: str
+    label: str = ""  # as the user spelled it
+    split: str = ""
+    file: str = ""
+    row: int = 0
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, row {self.row}" if self.row else self.file
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    text_column: str | None = None
+    label_column: str | None = None
+    positive: str | None = None
+    negative: str | None = None
+    encoding: str | None = None
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    if encoding is None:
+        from bs4 import UnicodeDammit
+
+        text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    else:
+        try:
+            text = data.decode(encoding).removeprefix("\ufeff")
+        except LookupError:
+            raise UsageError(f"--encoding {encoding} is not a known encoding.") from None
+        except UnicodeError as error:
+            raise HarnessError(f"{name} is not {encoding}, as --encoding says: {error}") from None
+    if "\0" in text:
+        raise HarnessError(
+            f"{name} is not plain text. If it is UTF-16 without a byte order mark, "
+            "give --encoding utf-16-le."
+        )
+    return text
+
+
+def split_lines(text: str) -> list[str]:
+    """Unlike `str.splitlines`, this does not end a line at U+0085 or U+2028."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
+def printable(text: str) -> str:
+    """Without lone surrogates, which JSON and file names can hold but no file can."""
+    return text if text.isascii() else text.encode(errors="replace").decode()

@@ -1,0 +1,208 @@
+"""From what the user asked for to a corpus: read, labelled and split."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from harness.archives import Files, in_memory, list_files
+from harness.corpus import labels, splits
+from harness.corpus.documents import Documents, Labelled
+from harness.corpus.readers import read_corpus
+from harness.corpus.reviews import ReadOptions, Review
+from harness.corpus.splits import SPLITS
+from harness.downloads.fetch import fetch
+from harness.downloads.pins import CORPORA
+from harness.errors import HarnessError, UsageError, plural, some
+from harness.store import digest
+
+_USUAL_SHARES = [80.0, 10.0, 10.0]
+_SHARES_WITHOUT_TEST = [80.0, 10.0, 0.0]
+
+
+@dataclass(frozen=True)
+class Source(ReadOptions):
+    """The options that a workspace remembers. Their names are those of the command's flags."""
+
+    corpus: str = "polarity"
+    test: str | None = None
+    split: str | None = None
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Corpus:
+    parts: dict[str, Labelled]  # by split, without the empty ones
+    notes: list[str]
+
+    @cached_property
+    def digests(self) -> dict[str, str]:
+        return {split: part.digest for split, part in self.parts.items()}
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """As it is recorded in run.json."""
+        shared = self._shared_texts()
+        by_split = {
+            split: {
+                "pos": int((part.labels > 0).sum()),
+                "neg": int((part.labels < 0).sum()),
+                "unlabelled": int((part.labels == 0).sum()),
+                "shared": shared[split],
+                "digest": part.digest,
+            }
+            for split, part in self.parts.items()
+        }
+        return {"digest": digest(self.digests), "splits": by_split, "notes": self.notes}
+
+    def _shared_texts(self) -> dict[str, int]:
+        """How many reviews of each later split repeat a text of an earlier one."""
+        seen: set[str] = set()
+        shared = {}
+        for split, part in self.parts.items():
+            texts = [text.strip() for text in part.documents.texts]
+            shared[split] = sum(text in seen for text in texts)
+            seen.update(texts)
+        return shared
+
+
+_Entry = tuple[Review, int]  # with its class
+
+
+def load_corpus(source: Source) -> Corpus:
+    shares = splits.parse_shares(source.split) if source.split else None
+    notes: list[str] = []
+    entries, polarities = _read(source.corpus, source, notes)
+    by_split = _named_splits(entries, notes) if shares is None else None
+    if by_split is None:
+        by_split = _cut(_pooled(entries, notes, "--split"), shares, source, notes)
+    if source.test:
+        if shares and shares[2]:
+            raise UsageError("With --test, give the test split no share: --split 90/10/0.")
+        if by_split["test"]:
+            notes.append(
+                f"Left out the corpus's own {plural(len(by_split['test']), 'test review')}."
+            )
+        by_split["test"] = _read(source.test, source, notes, polarities)[0]
+    kept = {split: _with_unique_ids(by_split[split], notes) for split in SPLITS if by_split[split]}
+    whole = _labelled([entry for entries in kept.values() for entry in entries])
+    names = np.repeat(list(kept), [len(entries) for entries in kept.values()])
+    return Corpus({split: whole[names == split] for split in kept}, notes)
+
+
+def load_pooled(source: Source, reason: str) -> Corpus:
+    """All labelled reviews as one part, named `all`. A test set given apart stays apart."""
+    notes: list[str] = []
+    entries = _pooled(_read(source.corpus, source, notes)[0], notes, reason)
+    return Corpus({"all": _labelled(_with_unique_ids(entries, notes))}, notes)
+
+
+def _files(name: str) -> Files:
+    if name in CORPORA:
+        return {path: in_memory(data) for path, data in fetch(CORPORA[name]).items()}
+    return list_files(Path(name))
+
+
+def _read(
+    name: str, options: ReadOptions, notes: list[str], settled: dict[str, int] | None = None
+) -> tuple[list[_Entry], dict[str, int]]:
+    """`settled` is given for a test set: the classes of the corpus's labels."""
+    is_test = settled is not None
+    reviews = read_corpus(_files(name), name, options, notes, needs_labels=not is_test)
+    polarities = labels.polarities(reviews, options, settled)
+    entries, left_out = [], defaultdict(list)
+    for review in reviews:
+        label = labels.spelling(review.label)
+        if label and not polarities[label]:
+            left_out[f"labelled {label!r}"].append(review.place)
+        elif not label and not (is_test or review.split == "test"):
+            left_out["no label"].append(review.place)
+        elif label and not review.text.strip():
+            left_out["no text"].append(review.place)
+        else:
+            entries.append((review, polarities.get(label, 0)))
+    if reviews and not polarities and not is_test:
+        raise HarnessError(
+            f"{name} has no labelled reviews. Put files in folders named pos and neg, "
+            "or give a table with a column of labels."
+        )
+    for reason, places in left_out.items():
+        what = plural(len(places), "row" if ", row " in places[0] else "file")
+        notes.append(f"Left out {what} ({reason}): {some(places, 3)}.")
+    if not entries:
+        raise HarnessError(f"There are no reviews in {name}.")
+    for side, word in ((1, "positive"), (-1, "negative")):
+        if not is_test and not any(label == side for _, label in entries):
+            raise HarnessError(f"There are no {word} reviews in {name}; both classes are needed.")
+    return entries, polarities
+
+
+def _named_splits(entries: list[_Entry], notes: list[str]) -> dict[str, list[_Entry]] | None:
+    by_split = defaultdict(list)
+    for entry in entries:
+        by_split[entry[0].split].append(entry)
+    if len(by_split) == 1:  # a lone train.csv is a corpus like any other
+        return None
+    if "" in by_split:
+        if "train" in by_split:
+            raise HarnessError(
+                f"{by_split[''][0][0].place} is in no split, though other reviews are. "
+                "Move it into one, or pool all with --split."
+            )
+        by_split["train"] = by_split.pop("")
+    notes.append("The corpus's own splits are kept.")
+    return by_split
+
+
+def _pooled(entries: list[_Entry], notes: list[str], reason: str) -> list[_Entry]:
+    labelled = [entry for entry in entries if entry[1]]
+    if len(labelled) < len(entries):
+        notes.append(f"Left out {plural(len(entries) - len(labelled), 'unlabelled test review')}.")
+    if len(named := {review.split for review, _ in labelled}) == 1:
+        return labelled
+    listed = some(split for split in SPLITS if split in named)
+    notes.append(f"The corpus's own splits ({listed}) are pooled for {reason}.")
+    if len({review.id for review, _ in labelled}) == len(labelled):
+        return labelled
+    return [(review._replace(id=f"{review.split}:{review.id}"), y) for review, y in labelled]
+
+
+def _cut(
+    entries: list[_Entry], shares: list[float] | None, source: Source, notes: list[str]
+) -> dict[str, list[_Entry]]:
+    reviews = _labelled(entries)
+    numbers = splits.file_numbers(reviews.documents.ids)
+    if shares is None:
+        # cv000-899 are the usual corpus with its last tenth held back.
+        is_held_back = numbers is not None and len(numbers) == 1800 and max(numbers)[0] == 899
+        shares = _SHARES_WITHOUT_TEST if source.test or is_held_back else _USUAL_SHARES
+    how = "in the order of the cvNNN names" if numbers else f"at random with seed {source.seed}"
+    notes.append(f"Each class is split {how}.")
+    parts = splits.cut(reviews, shares, source.seed).tolist()
+    return {split: [e for e, p in zip(entries, parts) if p == n] for n, split in enumerate(SPLITS)}
+
+
+def _with_unique_ids(entries: list[_Entry], notes: list[str]) -> list[_Entry]:
+    """An id names a review on one line of a feature file."""
+    used: Counter[str] = Counter()
+    unique, repeated = [], []
+    for review, label in entries:
+        name = stem = " ".join(review.id.replace("\0", " ").split())
+        while used[name]:
+            used[stem] += 1
+            name = f"{stem}~{used[stem]}"
+        used[name] += 1
+        if name != stem:
+            repeated.append(name)
+        unique.append((review if name == review.id else review._replace(id=name), label))
+    if repeated:
+        notes.append(f"Numbered {plural(len(repeated), 'repeated id')}: {some(repeated, 3)}.")
+    return unique
+
+
+def _labelled(entries: list[_Entry]) -> Labelled:
+    documents = Documents.of([r.text for r, _ in entries], [r.id for r, _ in entries])
+    return Labelled(documents, np.array([label for _, label in entries], np.int8))

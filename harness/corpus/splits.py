@@ -1,0 +1,95 @@
+"""Cuts labelled reviews into splits or folds: in order for cvNNN files, otherwise by seed."""
+
+import hashlib
+import math
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from harness.arrays import Array, offsets
+from harness.corpus.documents import Labelled
+from harness.corpus.markup import plain
+from harness.errors import HarnessError, UsageError
+
+SPLITS = ("train", "validation", "test")
+
+_SPELLINGS = {
+    "train": r"train(ing)?",
+    "validation": r"dev(el(opment)?)?|val(id(ation)?)?",
+    "test": r"test(ing)?",
+}
+_NUMBERED = re.compile(r"(?:^|/)(cv(\d{3})(?!\d)[^/]*)$", re.IGNORECASE)
+
+
+@lru_cache(maxsize=1024)
+def split_named(name: str) -> str:
+    """The split that a name stands for (`Training`, `tweets_dev`, `testset`), or nothing."""
+    words = re.findall(r"[a-z]+", name.lower())
+    found = {
+        split
+        for split, spelling in _SPELLINGS.items()
+        if any(re.fullmatch(rf"({spelling})(set|data)?", word) for word in words)
+    }
+    return found.pop() if len(found) == 1 else ""
+
+
+def parse_shares(text: str) -> list[float]:
+    try:
+        shares = [float(share.strip(" %")) for share in text.split("/")]
+    except ValueError:
+        shares = []
+    if len(shares) != 3 or min(shares) < 0 or not math.isclose(sum(shares), 100, abs_tol=0.11):
+        raise UsageError(
+            f"--split takes the shares of train/validation/test, adding up to 100, "
+            f"such as 80/10/10 or 70/0/30; {text!r} is not that."
+        )
+    return shares
+
+
+def file_numbers(ids: Sequence[str]) -> list[tuple[int, str]] | None:
+    """Each review's cvNNN number and file name, if all have one."""
+    numbers = []
+    for name in ids:
+        if not (match := _NUMBERED.search(name)):
+            return None
+        numbers.append((int(match[2]), match[1]))
+    return numbers
+
+
+def cut(reviews: Labelled, shares: Sequence[float], seed: int) -> Array:
+    """For each review, the number of its part. Every part has its share of either class."""
+    numbers = file_numbers(reviews.documents.ids)
+    keys = numbers or [_lot(text, seed) for text in reviews.documents.texts]
+    ranks = {key: rank for rank, key in enumerate(sorted(set(keys)))}
+    groups = np.fromiter(map(ranks.__getitem__, keys), int, len(keys))
+    if numbers:  # the classes' files may share names
+        groups = 2 * groups + (reviews.labels > 0)
+    sizes, is_positive = np.bincount(groups), np.bincount(groups, reviews.labels) >= 0
+    parts = np.zeros(len(sizes), int)
+    for side in (is_positive, ~is_positive):
+        starts = offsets(sizes[side])
+        ends = np.round(np.cumsum(shares) / sum(shares) * starts[-1])
+        parts[side] = np.searchsorted(ends, starts[:-1], side="right")
+    return np.asarray(parts[groups])
+
+
+def folds(reviews: Labelled, count: int, seed: int) -> list[Array]:
+    """For each fold, which reviews it holds out."""
+    smaller = min((reviews.labels > 0).sum(), (reviews.labels < 0).sum())
+    if count > smaller:
+        raise HarnessError(f"{count} folds need {count} reviews of each class; one has {smaller}.")
+    parts = cut(reviews, [1] * count, seed)
+    return [held for fold in range(count) if (held := parts == fold).any()]
+
+
+def same_text(text: str) -> str:
+    """Equal for texts that differ only in case, spacing or markup."""
+    return " ".join(plain(text).lower().split())
+
+
+def _lot(text: str, seed: int) -> tuple[int, str]:
+    """Drawn from the text, so that copies stay together, and the order of a file does not count."""
+    hashed = hashlib.sha256(f"{seed} {same_text(text)}".encode()).digest()
+    return int.from_bytes(hashed[:12]), ""

@@ -1,0 +1,87 @@
+"""A corpus as columns of numbers. Every feature and cleaning step is array work on these."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from harness.arrays import Array, offsets, spread
+
+
+def numbering(*reserved: str) -> defaultdict[str, int]:
+    """A dictionary that gives each new key the next number."""
+    counter = itertools.count(len(reserved))
+    return defaultdict(counter.__next__, {key: n for n, key in enumerate(reserved)})
+
+
+def number(keys: Iterable[str], numbers: defaultdict[str, int]) -> Array:
+    return np.fromiter(map(numbers.__getitem__, keys), np.int32)
+
+
+@dataclass(frozen=True)
+class Column:
+    """One string for each token, held as its index in `names`."""
+
+    names: list[str]
+    ids: Array
+
+    def is_where(self, test: Callable[[str], object]) -> Array:
+        """For each token, whether its string passes the test."""
+        return np.fromiter(map(test, self.names), bool, len(self.names)).take(self.ids)
+
+    def renamed(self, rename: Callable[[str], str]) -> "Column":
+        numbers = numbering()
+        new_ids = number(map(rename, self.names), numbers)
+        return Column(list(numbers), new_ids.take(self.ids))
+
+    def paired(self, other: "Column", join: Callable[[str, str], str]) -> "Column":
+        """Each token's two strings, joined into one."""
+        width = max(len(other.names), 1)
+        pairs = self.ids.astype(np.intp) * width + other.ids
+        seen = np.zeros(len(self.names) * width, bool)
+        seen[pairs] = True
+        firsts, seconds = np.divmod(np.flatnonzero(seen), width)
+        names = [
+            join(self.names[a], other.names[b]) for a, b in zip(firsts.tolist(), seconds.tolist())
+        ]
+        numbers = numbering()
+        new_ids = np.zeros(len(seen), np.int32)
+        new_ids[seen] = number(names, numbers)
+        return Column(list(numbers), new_ids.take(pairs))
+
+
+@dataclass(frozen=True)
+class Tokens:
+    words: Column
+    sentences: Array  # the offset of each sentence's first token, and of the end
+    documents: Array  # likewise for documents
+
+    def __len__(self) -> int:
+        return len(self.words.ids)
+
+    def with_words(self, words: Column) -> "Tokens":
+        return replace(self, words=words)
+
+    def where(self, kept: Array) -> "Tokens":
+        """Only some tokens. Sentences and documents stay, though they may become empty."""
+        before = offsets(kept)
+        words = Column(self.words.names, self.words.ids[kept])
+        return Tokens(words, before[self.sentences], before[self.documents])
+
+    def document_numbers(self) -> Array:
+        return spread(np.arange(len(self.documents) - 1, dtype=np.int32), self.documents)
+
+    def is_past(self, share: float) -> Array:
+        """For each token, whether at least this share of its document lies before it."""
+        lengths = np.diff(self.documents)
+        before = np.ceil(share * lengths).astype(int)
+        return np.tile([False, True], len(lengths)).repeat(np.c_[before, lengths - before].ravel())
+
+    def lines(self, document: int) -> list[list[str]]:
+        """One document's sentences, as words."""
+        first, last = np.searchsorted(self.sentences, self.documents[document : document + 2])
+        bounds = itertools.pairwise(self.sentences[first : last + 1].tolist())
+        names, ids = self.words.names, self.words.ids
+        return [[names[i] for i in ids[a:b].tolist()] for a, b in bounds if b > a]

@@ -1,0 +1,1 @@
+"""Pinned public files, fetched once into the cache."""

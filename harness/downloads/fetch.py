@@ -1,0 +1,142 @@
+"""Tries each route to a pinned download, and checks what it finds on every one."""
+
+import hashlib
+import logging
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+
+from harness import arrays
+from harness.archives import list_files
+from harness.arrays import Arrays
+from harness.downloads.pins import NLTK_PINS, Pin
+from harness.errors import HarnessError
+from harness.store import Store, cache_folder, digest
+
+_CONNECT_AND_READ_SECONDS = (4, 10)
+_CONDA_PACKAGE = "nltk_data=2022.05.27"
+
+log = logging.getLogger(__name__)
+_one_at_a_time = threading.Lock()
+
+
+def fetch(pin: Pin) -> dict[str, bytes]:
+    """The pinned files, by name."""
+    with _one_at_a_time:
+        packed = _store().remember(_key(pin), lambda: _find(pin))
+    data, bounds = packed["data"].tobytes(), packed["bounds"].tolist()
+    names = arrays.to_words(packed["names"])
+    return {name: data[start:end] for name, (start, end) in zip(names, pairwise(bounds))}
+
+
+def used_files(pin: Pin, path: Path) -> dict[str, bytes]:
+    used = re.compile(rf"(?:^|/)({pin.used})$")
+    matches = ((used.search(name), file) for name, file in list_files(path).items())
+    return dict(sorted((match[1], file.read()) for match, file in matches if match))
+
+
+def files_digest(files: dict[str, bytes]) -> str:
+    return digest(*files, *files.values())
+
+
+def _store() -> Store:
+    return Store(cache_folder() / "downloads")
+
+
+def _key(pin: Pin) -> str:
+    return f"{pin.name}-{pin.digest[:16]}"
+
+
+def _find(pin: Pin) -> Arrays:
+    failures = []
+    for path in filter(Path.exists, _local_copies(pin)):
+        try:
+            return _checked(pin, path)
+        except (HarnessError, OSError) as error:
+            failures.append(f"{path}: {error}")
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    for route, get in ((pin.url, _download), ("conda-forge", _from_conda)):
+        with tempfile.TemporaryDirectory(dir=cache_folder(), prefix="partial-") as folder:
+            try:
+                return _checked(pin, get(pin, Path(folder)))
+            except (HarnessError, OSError) as error:
+                failures.append(f"{route}: {error}")
+    raise HarnessError(
+        f"Could not get {pin.name}:\n"
+        + "".join(f"  {failure}\n" for failure in failures)
+        + f"Download {pin.url} elsewhere and save it as {cache_folder() / pin.file_name}, "
+        "or put it in a folder that HARNESS_MIRROR names."
+    )
+
+
+def _local_copies(pin: Pin) -> Iterator[Path]:
+    mirrors = [Path(folder) for folder in [os.environ.get("HARNESS_MIRROR")] if folder]
+    folders = [*mirrors, cache_folder()]
+    if pin.nltk_folder:
+        chosen = filter(None, os.environ.get("NLTK_DATA", "").split(os.pathsep))
+        systems = (sys.prefix, "/usr", "/usr/local")
+        usual = [Path(s, sub, "nltk_data") for s in systems for sub in ("", "share", "lib")]
+        roots = [*map(Path, chosen), Path.home() / "nltk_data", *usual]
+        folders += [root / pin.nltk_folder for root in roots]
+    names = dict.fromkeys([pin.file_name, f"{pin.name}.tar.gz", pin.name])
+    return (folder.expanduser() / name for folder in folders for name in names)
+
+
+def _checked(pin: Pin, path: Path) -> Arrays:
+    files = used_files(pin, path)
+    if files_digest(files) != pin.digest and not _is_pinned_archive(pin, path):
+        raise HarnessError("its content is not the pinned one")
+    return {
+        "names": arrays.from_words(files),
+        "bounds": arrays.offsets([len(data) for data in files.values()]),
+        "data": arrays.from_bytes(b"".join(files.values())),
+    }
+
+
+def _is_pinned_archive(pin: Pin, path: Path) -> bool:
+    return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == pin.archive_sha256
+
+
+def _download(pin: Pin, folder: Path) -> Path:
+    import pooch
+
+    log.info("Downloading %s", pin.url)
+    target = folder / pin.file_name
+    downloader = pooch.HTTPDownloader(timeout=_CONNECT_AND_READ_SECONDS, chunk_size=2**16)
+    try:
+        downloader(pin.url, str(target), None)
+    except OSError as error:
+        raise HarnessError(error.strerror or f"failed ({type(error).__name__})") from error
+    return target
+
+
+def _from_conda(pin: Pin, folder: Path) -> Path:
+    if not pin.nltk_folder:
+        raise HarnessError("does not carry it")
+    client = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+    if client is None:
+        raise HarnessError("none of micromamba, mamba and conda is on PATH")
+    log.info("Fetching conda-forge's nltk_data instead (500 MB, once; 11 MB are kept)")
+    command = [client, "create", "--yes", "--quiet", "--no-deps", "--prefix", str(folder / "env")]
+    done = subprocess.run(
+        [*command, "--override-channels", "--channel", "conda-forge", _CONDA_PACKAGE],
+        env=os.environ | {"CONDA_PKGS_DIRS": str(folder / "packages")},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+    )
+    if done.returncode:
+        raise HarnessError((done.stderr or done.stdout).strip()[-300:])
+    data = folder / "env" / "lib" / "nltk_data"
+    for other in NLTK_PINS:  # so that the package is never needed again
+        with suppress(HarnessError):
+            _store().put(_key(other), _checked(other, data / other.nltk_folder / other.name))
+    return data / pin.nltk_folder / pin.name

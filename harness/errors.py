@@ -1,0 +1,35 @@
+"""Failures that a user can act on. The command line shows them without a traceback."""
+
+from collections.abc import Iterable
+from importlib.util import find_spec
+
+
+class HarnessError(Exception):
+    """The run cannot go on; the message says why and what to do."""
+
+
+class UsageError(HarnessError):
+    """The command itself is wrong: an unknown name, or a value that makes no sense."""
+
+
+class TooLittleData(HarnessError):
+    """One classifier has nothing to learn from. It is skipped, and the others run."""
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    if missing := [module for module in modules if find_spec(module) is None]:
+        raise HarnessError(
+            f"This needs the '{extra}' extra ({some(missing)} not installed). "
+            f'In the project\'s folder, run: pip install ".[{extra}]"'
+        )
+
+
+def some(items: Iterable[object], most: int = 5) -> str:
+    """List a few items in a message, and count the others."""
+    listed = [str(item) for item in items]
+    rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
+    return ", ".join(listed[:most]) + rest
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,40 @@
+"""How a search is judged: on the validation split, or else on parts of the training reviews."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from harness.corpus.documents import Labelled
+from harness.corpus.splits import folds
+
+_SMALL_CORPUS = 5_000  # training reviews; below this, one held-out fifth is too noisy
+_PARTS = 5
+
+
+class Trial(NamedTuple):
+    settings: dict[str, str]
+    right: int
+    reviews: int
+    features: int
+    problem: str = ""  # why it could not be scored
+
+
+@dataclass(frozen=True)
+class Plan:
+    judged_on: str
+    rounds: list[tuple[Labelled, Labelled]]  # what is trained on, and what is scored
+
+
+def plan_search(training: Labelled, validation: Labelled | None, seed: int) -> Plan:
+    if validation:
+        return Plan("validation", [(training, validation)])
+    count = min(_PARTS, (training.labels > 0).sum(), (training.labels < 0).sum())
+    held_out = folds(training, int(count), seed) if count > 1 else []
+    rounds = [(training[~held], training[held]) for held in held_out]
+    if len(training) >= _SMALL_CORPUS:
+        return Plan("a fifth of training", rounds[-1:])
+    return Plan(f"{len(rounds)} folds inside training", rounds)
+
+
+def winner(trials: list[Trial]) -> int:
+    """The most accurate; of equals, the first."""
+    return max(range(len(trials)), key=lambda n: (not trials[n].problem, trials[n].right))

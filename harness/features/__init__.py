@@ -1,0 +1,1 @@
+"""From tokens to numbers: terms, vocabularies, weights and the named feature sets."""

@@ -1,0 +1,42 @@
+"""The bag of words that the classroom classifiers read, and the same words in their order."""
+
+from dataclasses import dataclass
+from itertools import repeat
+
+import numpy as np
+
+from harness.arrays import Array, Arrays
+from harness.corpus.documents import Documents
+from harness.corpus.tokens import Tokens
+from harness.features.cutoffs import AtLeast, Selection
+from harness.features.sets import PaperSet
+
+
+@dataclass(frozen=True)
+class Bag(PaperSet):
+    counts: bool = True
+    min_count: int = 1
+    bigrams: bool = False
+
+    def selections(self) -> list[Selection]:
+        pairs = Selection(self.frequent_pairs.terms, AtLeast(max(self.min_count, 2)))
+        return [self.frequent_words, pairs] if self.bigrams else [self.frequent_words]
+
+    def lengths(self, documents: Documents) -> Array:
+        return np.diff(self._tokens(documents).documents)[documents.rows]
+
+    def ranks(self, learned: Arrays, documents: Documents, length: int) -> Array:
+        """Each review's last words as frequency ranks, with 0 for padding and unknown words."""
+        tokens = self._tokens(documents)
+        known = {word: rank for rank, word in enumerate(self.names(learned), 1)}
+        ranks = np.fromiter(map(known.get, tokens.words.names, repeat(0)), np.int32)
+        rows = np.zeros((len(documents), length), np.int32)
+        for row, document in zip(rows, documents.rows):
+            start, end = tokens.documents[document : document + 2]
+            last = tokens.words.ids[max(start, end - length) : end]
+            row[length - len(last) :] = ranks[last]
+        return rows
+
+    def _tokens(self, documents: Documents) -> Tokens:
+        collection = documents.collection
+        return collection.once(("tokens", self.words), lambda: self.words.tokens(collection))

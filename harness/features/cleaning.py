@@ -1,0 +1,48 @@
+"""Optional steps that rewrite or drop words before any classifier sees them."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+
+from harness.corpus.tokeniser import LINK
+from harness.corpus.tokens import Column
+from harness.downloads.fetch import fetch
+from harness.downloads.pins import STOP_WORDS, Pin
+
+_LINK, _MENTION, _STRETCHED = re.compile(LINK), re.compile(r"@\w*"), re.compile(r"([^\W\d])\1{2,}")
+
+
+@dataclass(frozen=True)
+class Cleaning:
+    letters_only: bool = False  # delete punctuation and digits
+    drop_stop_words: bool = False
+    tweets: bool = False  # one word for all mentions, one for all links, and sooo as soo
+    min_length: int = 1
+
+    @property
+    def downloads(self) -> list[Pin]:
+        return [STOP_WORDS] if self.drop_stop_words else []
+
+    def apply(self, words: Column) -> Column:
+        """A dropped word becomes empty, so that tokens stay beside their tags."""
+        return words if self == Cleaning() else words.renamed(self.clean)
+
+    def clean(self, word: str) -> str:
+        if self.tweets:
+            if _MENTION.fullmatch(word):
+                return "<user>"
+            if _LINK.fullmatch(word):
+                return "<link>"
+            word = _STRETCHED.sub(r"\1\1", word)
+        if self.drop_stop_words and word in stop_words():
+            return ""
+        if self.letters_only and not word.isalpha():
+            word = "".join(c for c in word if unicodedata.category(c)[0] not in "PSN")
+        is_dropped = len(word) < self.min_length or (self.drop_stop_words and word in stop_words())
+        return "" if is_dropped else word
+
+
+@cache
+def stop_words() -> frozenset[str]:
+    return frozenset(fetch(STOP_WORDS)["english"].decode().split())

@@ -1,0 +1,140 @@
+"""How often each term occurs in each document. A term is a word, or a few in a row."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
+
+import numpy as np
+from scipy.sparse import csc_array
+
+from harness import arrays
+from harness.arrays import Array, Arrays, Sparse, run_starts
+from harness.corpus.tokens import Tokens
+from harness.errors import HarnessError
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Terms that stand by themselves, apart from any corpus."""
+
+    words: list[str]
+    parts: Array  # for each term, the indices of its words
+
+    def __len__(self) -> int:
+        return len(self.parts)
+
+    @classmethod
+    def of_words(cls, words: list[str]) -> "Vocabulary":
+        return cls(words, np.arange(len(words), dtype=np.int32)[:, None])
+
+    @classmethod
+    def from_arrays(cls, stored: Arrays) -> "Vocabulary":
+        return cls(arrays.to_words(stored["words"]), stored["parts"])
+
+    def to_arrays(self) -> Arrays:
+        return {"words": arrays.from_words(self.words), "parts": self.parts}
+
+    def terms(self, which: Array | slice = slice(None)) -> list[str]:
+        words = np.array(self.words, object)
+        return list(map(" ".join, zip(*(words[part].tolist() for part in self.parts[which].T))))
+
+
+@dataclass(frozen=True)
+class Counts:
+    words: list[str]
+    length: int  # words in a term
+    keys: Array  # ascending; a term's key has its words' indices as digits, in base len(words)
+    matrix: Sparse  # documents by terms, and one empty column for terms that do not occur
+
+    def totals(self, rows: Array) -> Array:
+        """Occurrences of each term in some documents."""
+        chosen = np.zeros(self.matrix.shape[0], self.matrix.dtype)
+        chosen[rows] = 1
+        return np.asarray(chosen @ self.matrix)[:-1]
+
+    def commonest_first(self, columns: Array, totals: Array) -> Array:
+        """Terms that are equally common come in the order of their code points."""
+        ranks = self._ranks[self._parts(columns)] @ self._place_values
+        by_name = columns[np.argsort(ranks)]
+        return np.asarray(by_name[np.argsort(-totals[by_name], kind="stable")])
+
+    def has_word(self, columns: Array, test: Callable[[str], bool]) -> Array:
+        passes = np.fromiter(map(test, self.words), bool, len(self.words))
+        return np.asarray(passes[self._parts(columns)].any(axis=1))
+
+    def vocabulary(self, columns: Array) -> Vocabulary:
+        """It holds no trace of the corpus's other words, not even in its numbering."""
+        parts = self._ranks[self._parts(columns)]
+        is_used = np.bincount(parts.ravel(), minlength=len(self.words)) > 0
+        words = [self.words[n] for n in self._in_order[is_used].tolist()]
+        return Vocabulary(words, (np.cumsum(is_used, dtype=np.int32) - 1)[parts])
+
+    def select(self, rows: Array, vocabulary: Vocabulary) -> Sparse:
+        """Some documents' counts of a vocabulary's terms, in its order."""
+        known = np.fromiter(map(self._indices.get, vocabulary.words, repeat(-1)), np.int64)
+        parts = known[vocabulary.parts]
+        keys = np.where((parts >= 0).all(axis=1), parts @ self._place_values, -1)
+        order = np.argsort(keys)  # searching in order is far kinder to the cache
+        columns = np.empty_like(order)
+        columns[order] = np.searchsorted(self.keys, keys[order])
+        found = columns < len(self.keys)
+        found[found] = self.keys[columns[found]] == keys[found]
+        return self.matrix[rows][:, np.where(found, columns, len(self.keys))]
+
+    @cached_property
+    def _indices(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words))))
+
+    @cached_property
+    def _in_order(self) -> Array:
+        return np.array(sorted(range(len(self.words)), key=self.words.__getitem__), int)
+
+    @cached_property
+    def _ranks(self) -> Array:
+        return np.argsort(self._in_order)
+
+    @property
+    def _place_values(self) -> Array:
+        return np.asarray(max(len(self.words), 1) ** np.arange(self.length)[::-1])
+
+    def _parts(self, columns: Array) -> Array:
+        return np.asarray(self.keys[columns, None] // self._place_values % max(len(self.words), 1))
+
+
+def count(tokens: Tokens, length: int) -> Counts:
+    """Count the runs of `length` words that lie within a sentence."""
+    keys, documents = _occurrences(tokens, length)
+    bits = len(tokens.documents).bit_length()
+    original = None
+    if len(tokens.words.names) ** length << bits >= 2**63:
+        original, keys = np.unique(keys, return_inverse=True)
+    # With the document in its low bits, one sort puts the keys in a sparse matrix's order.
+    keys <<= bits
+    keys |= documents
+    keys.sort()
+    starts = run_starts(keys)
+    occurrences = np.diff(starts, append=len(keys)).astype(np.int32)
+    keys = keys[starts]
+    rows = (keys & (2**bits - 1)).astype(np.int32)
+    keys >>= bits
+    starts = run_starts(keys)
+    bounds = np.append(starts, [len(keys)] * 2).astype(np.int32)
+    matrix = csc_array((occurrences, rows, bounds), (len(tokens.documents) - 1, len(starts) + 1))
+    distinct = keys[starts] if original is None else original
+    return Counts(tokens.words.names, length, distinct, matrix.tocsr())
+
+
+def _occurrences(tokens: Tokens, length: int) -> tuple[Array, Array]:
+    ids, base = tokens.words.ids, len(tokens.words.names)
+    if base**length >= 2**63:
+        raise HarnessError(f"{base:,} distinct words are too many for terms of {length} words.")
+    keys, documents = ids.astype(np.int64), tokens.document_numbers()
+    if length == 1:
+        return keys, documents
+    fits = np.ones(len(ids), bool)
+    for step in range(1, length):
+        keys *= base
+        keys[:-step] += ids[step:]
+        fits[tokens.sentences[tokens.sentences >= step] - step] = False
+    return keys[fits], documents[fits]

@@ -1,0 +1,67 @@
+"""Rules for which terms enter a vocabulary, given their counts in the training documents."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from harness.arrays import Array
+from harness.corpus.documents import Documents
+from harness.features.counts import Counts
+from harness.features.terms import Terms
+
+
+class Cutoff(Protocol):
+    def columns(self, counts: Counts, totals: Array, training: Documents) -> Array:
+        """The columns of the terms that are kept, commonest first."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Some terms of one kind."""
+
+    terms: Terms
+    cutoff: Cutoff
+
+    def choose(self, training: Documents) -> tuple[Counts, Array, Array]:
+        """The counts of that kind, the chosen columns, and their totals in training."""
+        counts = self.terms.counts(training.collection)
+        totals = counts.totals(training.rows)
+        columns = self.cutoff.columns(counts, totals, training)
+        return counts, columns, totals[columns]
+
+
+@dataclass(frozen=True)
+class AtLeast:
+    occurrences: int
+    with_any_of: Collection[str] = ()  # if given, a term needs one of these words
+
+    def columns(self, counts: Counts, totals: Array, training: Documents) -> Array:
+        columns = np.flatnonzero(totals >= self.occurrences)
+        if self.with_any_of:
+            columns = columns[counts.has_word(columns, self.with_any_of.__contains__)]
+        return counts.commonest_first(columns, totals)
+
+
+@dataclass(frozen=True)
+class AsManyAs:
+    other: Selection
+
+    def columns(self, counts: Counts, totals: Array, training: Documents) -> Array:
+        wanted = min(len(self.other.choose(training)[1]), int(np.count_nonzero(totals)))
+        least = np.partition(totals, -wanted)[-wanted] if wanted else np.inf
+        return counts.commonest_first(np.flatnonzero(totals >= least), totals)[:wanted]
+
+
+@dataclass(frozen=True)
+class TaggedFormsOf:
+    words: Selection
+    occurrences: int
+
+    def columns(self, counts: Counts, totals: Array, training: Documents) -> Array:
+        word_counts, chosen, _ = self.words.choose(training)
+        words = set(word_counts.vocabulary(chosen).words)
+        columns = np.flatnonzero(totals >= self.occurrences)
+        columns = columns[counts.has_word(columns, lambda pair: pair.rpartition("/")[0] in words)]
+        return counts.commonest_first(columns, totals)

@@ -1,0 +1,54 @@
+"""The optimized set: weighted n-grams of the whole review, and of the parts that matter most."""
+
+from dataclasses import dataclass, replace
+
+from harness.errors import UsageError
+from harness.features.base import FeatureSet
+from harness.features.blocks import Block, Joined, TermBlock, WeightedBlock
+from harness.features.cutoffs import AtLeast, Selection
+from harness.features.terms import OPINION_CLASSES, Scope, Terms
+
+
+@dataclass(frozen=True)
+class Optimized(FeatureSet):
+    """Each block is scaled to the length that its setting gives; 0 leaves it out."""
+
+    min_count: int = 2
+    ngrams: int = 1  # the longest term in the block for the whole review
+    review: float = 0.5
+    subjective: float = 1.0  # sentences that give opinions, not plot
+    ending: float = 0.5  # the last quarter
+    verdict: float = 0.3  # the last tenth
+    negated: float = 0.5  # words with NOT_ in a negation's scope
+    patterns: float = 0.7  # "too <PRAISE>", "<BLAME> but <PRAISE>"
+    opinion_boost: float = 1.5
+    power: float = 0.6
+
+    def check(self) -> None:
+        if self.ngrams > 3:
+            raise UsageError("ngrams can be 1, 2 or 3.")
+        if not self.blocks():
+            raise UsageError("At least one block needs a length above 0.")
+
+    def blocks(self) -> list[Block]:
+        plain = Terms(cleaning=self.cleaning)
+        opinions: Scope = "subjective" if self.subjective else "review"
+        negated = replace(plain, scope=opinions, negation=True)
+        patterns = replace(plain, scope=opinions, opinion_classes=True)
+        blocks = [
+            self._block("", self.review, plain, range(1, self.ngrams + 1)),
+            self._block("subjective: ", self.subjective, replace(plain, scope="subjective")),
+            self._block("ending: ", self.ending, replace(plain, scope="ending")),
+            self._block("verdict: ", self.verdict, replace(plain, scope="verdict")),
+            self._block("negation: ", self.negated, negated, range(1, 2)),
+            self._block("pattern: ", self.patterns, patterns, range(2, 4)),
+        ]
+        return [block for block in blocks if block.length]
+
+    def _block(
+        self, label: str, length: float, terms: Terms, sizes: range = range(1, 3)
+    ) -> WeightedBlock:
+        needed = tuple(OPINION_CLASSES.values()) if terms.opinion_classes else ()
+        cutoff = AtLeast(self.min_count, with_any_of=needed)
+        parts = [TermBlock(Selection(replace(terms, length=size), cutoff)) for size in sizes]
+        return WeightedBlock(Joined(parts), length, label, self.power, self.opinion_boost)

@@ -1,0 +1,94 @@
+"""The feature sets of Pang, Lee and Vaithyanathan (2002)."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from harness.features.base import FeatureSet
+from harness.features.blocks import Block, TermBlock
+from harness.features.cutoffs import AsManyAs, AtLeast, Selection, TaggedFormsOf
+from harness.features.terms import Terms
+
+
+@dataclass(frozen=True)
+class PaperSet(FeatureSet):
+    counts: bool = False  # frequency instead of presence
+    negation: Literal["false", "true", "unigrams"] = "false"  # the paper has no NOT_ in bigrams
+    position: bool = False
+
+    @abstractmethod
+    def selections(self) -> list[Selection]: ...
+
+    def blocks(self) -> list[Block]:
+        return [TermBlock(selection, self.counts) for selection in self.selections()]
+
+    @property
+    def is_plain_words(self) -> bool:
+        return all(selection.terms == Terms() for selection in self.selections())
+
+    @property
+    def words(self) -> Terms:
+        negation = self.negation != "false"
+        return Terms(cleaning=self.cleaning, negation=negation, position=self.position)
+
+    @property
+    def frequent_words(self) -> Selection:
+        return Selection(self.words, AtLeast(self.min_count))
+
+    @property
+    def frequent_pairs(self) -> Selection:
+        pairs = replace(self.words, length=2, negation=self.negation == "true")
+        return Selection(pairs, AsManyAs(self.frequent_words))
+
+    @property
+    def frequent_adjectives(self) -> Selection:
+        return Selection(replace(self.words, scope="adjectives"), AtLeast(self.min_count))
+
+
+class Unigrams(PaperSet):
+    """The N words that occur at least four times."""
+
+    def selections(self) -> list[Selection]:
+        return [self.frequent_words]
+
+
+class Bigrams(PaperSet):
+    """The N most frequent pairs of words."""
+
+    def selections(self) -> list[Selection]:
+        return [self.frequent_pairs]
+
+
+class UnigramsBigrams(PaperSet):
+    """Both of those."""
+
+    def selections(self) -> list[Selection]:
+        return [self.frequent_words, self.frequent_pairs]
+
+
+@dataclass(frozen=True)
+class UnigramsPos(PaperSet):
+    """Each unigram, with each part of speech that it is seen to have."""
+
+    min_pair_count: int = 1
+
+    def selections(self) -> list[Selection]:
+        pairs = replace(self.words, tagged=True)
+        return [Selection(pairs, TaggedFormsOf(self.frequent_words, self.min_pair_count))]
+
+
+class Adjectives(PaperSet):
+    """The M words that occur at least four times as adjectives."""
+
+    def selections(self) -> list[Selection]:
+        return [self.frequent_adjectives]
+
+    def why_empty(self) -> str:
+        return f"no adjective occurs {self.min_count} times in the training reviews"
+
+
+class TopUnigrams(Adjectives):
+    """The M most frequent words."""
+
+    def selections(self) -> list[Selection]:
+        return [Selection(self.words, AsManyAs(self.frequent_adjectives))]

@@ -1,0 +1,56 @@
+"""Tells a reviewer's opinions from plot summary, as Pang and Lee did in 2004.
+
+Naive Bayes learns this from their subjectivity corpus, which has no polarity labels.
+"""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from harness.arrays import Array
+from harness.corpus.documents import Collection
+from harness.corpus.reviews import split_lines
+from harness.corpus.tokeniser import tokenise
+from harness.corpus.tokens import Tokens
+from harness.downloads.fetch import fetch
+from harness.downloads.pins import SUBJECTIVITY
+from harness.features.counts import Vocabulary, count
+
+# Opinions come in runs, so each sentence also gets this much of its neighbours' scores.
+_NEIGHBOURS_SHARE = 0.6
+
+
+def subjectivity(collection: Collection) -> Array:
+    """For each sentence, a score that is above 0 if it reads as an opinion."""
+    return collection.once("subjectivity", lambda: _score(collection.tokens))
+
+
+def _score(tokens: Tokens) -> Array:
+    by_sentence = replace(tokens, documents=tokens.sentences)
+    rows = np.arange(len(tokens.sentences) - 1)
+    own = np.zeros(len(rows))
+    for length in (1, 2):
+        vocabulary, log_odds = _naive_bayes(length)
+        own += count(by_sentence, length).select(rows, vocabulary).sign() @ log_odds
+    share = _NEIGHBOURS_SHARE * ~np.isin(tokens.sentences[1:-1], tokens.documents)
+    scores = own.copy()
+    scores[1:] += share * own[:-1]
+    scores[:-1] += share * own[1:]
+    return scores
+
+
+@cache
+def _naive_bayes(length: int) -> tuple[Vocabulary, Array]:
+    tokens, is_opinion = _corpus()
+    counts = count(tokens, length)
+    presence = counts.matrix.sign()
+    opinion, plot = (1.0 + (side @ presence)[:-1] for side in (is_opinion, 1 - is_opinion))
+    log_odds = np.log(opinion / opinion.sum()) - np.log(plot / plot.sum())
+    return counts.vocabulary(np.arange(len(log_odds))), log_odds
+
+
+@cache
+def _corpus() -> tuple[Tokens, Array]:
+    plots, opinions = (split_lines(data.decode().strip()) for data in fetch(SUBJECTIVITY).values())
+    return tokenise([*plots, *opinions])[0], np.repeat([0, 1], [len(plots), len(opinions)])

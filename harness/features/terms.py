@@ -1,0 +1,71 @@
+"""The kinds of term that can be counted."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from harness.arrays import Array, spread
+from harness.corpus.documents import Collection
+from harness.corpus.tokens import Column, Tokens
+from harness.downloads.pins import OPINION_LEXICON, SUBJECTIVITY, TAGGER, Pin
+from harness.features import marks
+from harness.features.cleaning import Cleaning
+from harness.features.counts import Counts, count
+from harness.features.subjectivity import subjectivity
+from harness.features.wordlists import opinion_words
+
+Scope = Literal["review", "adjectives", "ending", "verdict", "subjective"]
+
+OPINION_CLASSES = {1: "<PRAISE>", -1: "<BLAME>"}
+_ADJECTIVE_TAGS = {"JJ", "JJR", "JJS"}
+_STARTS_AT = {"ending": 0.75, "verdict": 0.9}
+
+
+@dataclass(frozen=True)
+class Terms:
+    length: int = 1  # words in a row, within a sentence
+    scope: Scope = "review"  # the tokens that count
+    cleaning: Cleaning = field(default_factory=Cleaning)
+    opinion_classes: bool = False  # superb as <PRAISE>
+    negation: bool = False  # NOT_good
+    position: bool = False  # good@LAST
+    tagged: bool = False  # good/JJ
+
+    @property
+    def downloads(self) -> list[Pin]:
+        needs = {
+            TAGGER: self.tagged or self.scope == "adjectives",
+            SUBJECTIVITY: self.scope == "subjective",
+            OPINION_LEXICON: self.opinion_classes,
+        }
+        return [*self.cleaning.downloads, *(pin for pin, is_needed in needs.items() if is_needed)]
+
+    def counts(self, collection: Collection) -> Counts:
+        return collection.once(self, lambda: count(self.tokens(collection), self.length))
+
+    def tokens(self, collection: Collection) -> Tokens:
+        tokens = collection.tokens
+        words = self.cleaning.apply(tokens.words)
+        kept = None if self.scope == "review" else self._in_scope(collection)
+        if "" in words.names:
+            kept = words.is_where(bool) if kept is None else kept & words.is_where(bool)
+        tokens = tokens.with_words(self._marked(words, collection))
+        return tokens if kept is None else tokens.where(kept)
+
+    def _marked(self, words: Column, collection: Collection) -> Column:
+        if self.opinion_classes:
+            sides = opinion_words()
+            words = words.renamed(lambda word: OPINION_CLASSES.get(sides.get(word, 0), word))
+        if self.negation:
+            words = words.paired(marks.negation(collection.tokens), lambda word, mark: mark + word)
+        if self.position:
+            words = words.paired(marks.position(collection.tokens), str.__add__)
+        if self.tagged:
+            words = words.paired(collection.tags, "{}/{}".format)
+        return words
+
+    def _in_scope(self, collection: Collection) -> Array:
+        if self.scope == "adjectives":
+            return collection.tags.is_where(_ADJECTIVE_TAGS.__contains__)
+        if self.scope == "subjective":
+            return spread(subjectivity(collection) > 0, collection.tokens.sentences)
+        return collection.tokens.is_past(_STARTS_AT[self.scope])

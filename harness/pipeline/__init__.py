@@ -1,0 +1,1 @@
+"""The stages as plain functions. The command line and the Python API both call these."""

@@ -1,0 +1,48 @@
+"""The options that the commands share. Each has the name of its flag."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, TypedDict
+
+from harness.errors import UsageError, some
+
+if TYPE_CHECKING:
+    from harness.workspace import Workspace
+
+
+class Options(TypedDict, total=False):
+    corpus: str | PathLike[str] | None
+    test: str | PathLike[str] | None
+    split: str | None
+    seed: int | None
+    text_column: str | None
+    label_column: str | None
+    positive: str | None
+    negative: str | None
+    encoding: str | None
+    workspace: str | PathLike[str] | None
+    replace: bool
+    jobs: int | None
+    scheduler: str | None
+    progress: Callable[[int, int], None] | None  # is told the jobs done, and the jobs in all
+
+
+def workspace_root(options: Options) -> Path:
+    return Path(options.get("workspace") or ".").expanduser()
+
+
+def open_workspace(options: Options) -> AbstractContextManager["Workspace"]:
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise UsageError(
+            f"There is no option {some(sorted(unknown))}. "
+            f"There are: {', '.join(Options.__annotations__)}."
+        )
+    if not 0 <= (options.get("seed") or 0) < 2**32:
+        raise UsageError("--seed must be a whole number from 0 to 4294967295.")
+    if (jobs := options.get("jobs")) is not None and jobs < 1:
+        raise UsageError("--jobs must be at least 1.")
+    from harness.workspace import Workspace  # late, as the command line imports this module
+
+    return Workspace.open(workspace_root(options))

@@ -1,0 +1,1 @@
+"""Tables, statistics, error analysis and the write-up. It reads only a results folder."""

@@ -1,0 +1,116 @@
+"""The sentences that are worded from a run's figures, so that they hold for any run."""
+
+from harness.errors import plural
+from harness.report.paper import PAPER
+from harness.report.run import Run
+from harness.report.statistics import SIGNIFICANCE
+from harness.report.table import Row, Tables
+from harness.report.tables import REFERENCE
+
+_COMPARED = {
+    "bigrams": "bigrams alone",
+    "unigrams_pos": "unigrams with part-of-speech tags",
+    "adjectives": "adjectives alone",
+    "top_unigrams": "as many top unigrams as there are adjectives",
+}
+
+
+def summary(run: Run, tables: Tables) -> list[str]:
+    split = run.final_split
+    if split is None:
+        return ["No labelled reviews were held out, so there is no accuracy on unseen reviews yet."]
+    rows = [row for row in tables["accuracy"].rows if split in row]
+    # Picking the leader by its test score would flatter it, so validation picks where it can.
+    picked_on = "validation" if all("validation" in row for row in rows) else split
+    best = max(rows, key=lambda row: row[picked_on])
+    name, count = best["classifier"], len(run.answers[split][best["classifier"]])
+    reviews = plural(count, "review" if run.is_folded else f"{split} review")
+    sentences = [f"{name} labels {_with_interval(best, split)} of the {reviews} correctly."]
+    if len(rows) > 1:
+        where = "in cross-validation" if run.is_folded else f"on {picked_on}"
+        sentences.append(f"It has the highest score {where} of the {len(rows)} classifiers.")
+    if best.get("chosen_on") == split:
+        sentences.append("Its settings were chosen on those same reviews, so that score flatters.")
+    for other in rows:
+        if other["classifier"] in (REFERENCE, "baseline") and other is not best:
+            sentences.append(f"{other['classifier']} gets {_percent(other[split])}.")
+    return [*sentences, *_noise(tables, split, best, count)]
+
+
+def _noise(tables: Tables, split: str, best: Row, count: int) -> list[str]:
+    reach = (best[f"{split}_high"] - best[f"{split}_low"]) / 2
+    sentence = (
+        f"With {plural(count, 'review')}, such a score is uncertain by about ±{reach:.1f} points"
+    )
+    tests = tables["significance"].where(split=split).rows
+    if not tests:
+        return [f"{sentence}, and smaller differences may be noise."]
+    clear = [row["classifier"] for row in tests if row["p_Holm"] < SIGNIFICANCE]
+    if not clear:
+        return [f"{sentence}: no difference from {REFERENCE} is more than noise could give."]
+    if len(clear) == len(tests):
+        return [f"{sentence}; every difference from {REFERENCE} is beyond noise."]
+    share = "most" if 2 * len(clear) < len(tests) else "some"
+    return [
+        f"{sentence}, so {share} differences from {REFERENCE} are within noise: "
+        f"all but {'that' if len(clear) == 1 else 'those'} of {', '.join(clear)}."
+    ]
+
+
+def comparison(run: Run, tables: Tables) -> list[str]:
+    split = run.final_split or ""
+    ours = {row["classifier"]: row for row in tables["accuracy"].rows if split in row}
+    tests = {row["classifier"]: row for row in tables["significance"].where(split=split).rows}
+    theirs = PAPER[REFERENCE].svm
+    sentences = [
+        f"Pang et al.'s best result was {theirs}%, from an SVM on the presence of unigrams."
+    ]
+    if row := ours.get(REFERENCE):
+        low, high = row[f"{split}_low"], row[f"{split}_high"]
+        place = "below" if theirs < low else "above" if theirs > high else "inside"
+        sentences.append(
+            f"Here unigrams score {_with_interval(row, split)} on {split}; "
+            f"their figure lies {place} that interval."
+        )
+    else:
+        sentences.append("This run has no held-out score for unigrams to set beside it.")
+    for name, described in _COMPARED.items():
+        gap = PAPER[name].svm - theirs
+        start = f"In the paper, {described} scored {_against(gap)} all unigrams"
+        sentences.append(f"{start}; {_our_gap(tests.get(name), gap)}.")
+    lists = "Their three word lists scored 58% to 69%, with ties broken in their favour"
+    if "baseline" in ours:
+        lists += f"; ours scores {_percent(ours['baseline'][split])} with ties counted wrong"
+    sentences.append(f"{lists}.")
+    if test := tests.get("optimized"):
+        sentences.append(f"They had nothing like the optimized set; {_our_gap(test)}.")
+    return sentences
+
+
+def _our_gap(test: Row | None, their_gap: float = 0) -> str:
+    if test is None:
+        return "this run does not have both scores"
+    verdict = "beyond" if test["p_Holm"] < SIGNIFICANCE else "within"
+    agreement = test["lead"] * their_gap
+    direction = "the same direction, " if agreement > 0 else "the other way, " * (agreement < 0)
+    gap = _against(test["lead"])
+    return f"here {test['classifier']} is {gap} unigrams ({direction}{verdict} noise)"
+
+
+def _against(gap: float) -> str:
+    if not gap:
+        return "level with"
+    return f"{_figure(abs(gap))} points {'above' if gap > 0 else 'below'}"
+
+
+def _figure(value: float) -> str:
+    return f"{value:.2f}".removesuffix("0")
+
+
+def _percent(value: float) -> str:
+    return f"{_figure(value)}%"
+
+
+def _with_interval(row: Row, split: str) -> str:
+    low, high = row[f"{split}_low"], row[f"{split}_high"]
+    return f"{_percent(row[split])} (95% interval {low:.1f} to {high:.1f})"

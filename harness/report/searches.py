@@ -1,0 +1,59 @@
+"""The tables of what searches tried, and of what models learned."""
+
+from collections import defaultdict
+from itertools import zip_longest
+
+from harness.report.run import Run
+from harness.report.statistics import percent, rate
+from harness.report.table import Row, Table
+from harness.results import settings_text
+
+_STRONGEST = 10
+
+
+def trials(run: Run, name: str) -> Table:
+    """One row a candidate. In cross-validation, its scores inside all folds are pooled."""
+    by_settings = defaultdict(list)
+    for trial in run.results.details.get(name, {}).get("trials", []):
+        by_settings[settings_text(trial["settings"])].append(trial)
+    rows = []
+    for same in by_settings.values():
+        right, total, chosen = (sum(t[key] for t in same) for key in ("right", "reviews", "chosen"))
+        row: Row = same[0]["settings"] | {"size": max(trial["features"] for trial in same)}
+        row |= rate("accuracy", right, total) if total else {"problem": same[0]["problem"]}
+        rows.append(row | ({"folds_won": chosen} if run.is_folded else {"chosen": bool(chosen)}))
+    return Table.of(rows)
+
+
+def effects(searched: Table) -> Table:
+    """For a full grid: the accuracy at each value of each setting, over all the other settings."""
+    scored = [row for row in searched.rows if "accuracy" in row]
+    names = searched.columns[: searched.columns.index("size")] if searched else []
+    rows, grid_size = [], 1
+    for name in names:
+        by_value = defaultdict(list)
+        for row in scored:
+            by_value[row.get(name)].append(row["accuracy"])
+        grid_size *= len(by_value)
+        rows += [
+            {"setting": name, "value": v, "mean": percent(sum(a), 100 * len(a)), "best": max(a)}
+            for v, a in by_value.items()
+        ]
+    return Table.of(rows if len(names) > 1 and grid_size == len(scored) else [])
+
+
+def strongest(run: Run) -> Table:
+    rows = [
+        {"classifier": name} | row
+        for name in run.results.scored
+        if (sides := run.results.details.get(name, {}).get("strongest"))
+        for row in strongest_table(sides).rows[:_STRONGEST]
+    ]
+    return Table.of(rows, "classifier")
+
+
+def strongest_table(sides: dict[str, list[tuple[str, float]]]) -> Table:
+    pairs = zip_longest(sides["pos"], sides["neg"], fillvalue=(None, None))
+    return Table.of(
+        {"positive": p, "weight": pw, "negative": n, "its_weight": nw} for (p, pw), (n, nw) in pairs
+    )

@@ -1,0 +1,39 @@
+"""Intervals and tests."""
+
+import math
+from collections.abc import Sequence
+
+from scipy.special import bdtr
+
+from harness.report.table import Row
+
+SIGNIFICANCE = 0.05
+_Z = 1.959963984540054  # for 95%
+
+
+def wilson(right: int, total: int) -> tuple[float, float]:
+    centre = right + _Z**2 / 2
+    reach = _Z * math.sqrt(right * (total - right) / total + _Z**2 / 4)
+    return max(0, (centre - reach) / (total + _Z**2)), min(1, (centre + reach) / (total + _Z**2))
+
+
+def percent(part: float, whole: float = 1) -> float:
+    return round(100 * float(part) / whole, 2)
+
+
+def rate(name: str, right: int, total: int) -> Row:
+    """The columns for a percentage and its interval."""
+    low, high = wilson(right, total)
+    return {name: percent(right, total), f"{name}_low": percent(low), f"{name}_high": percent(high)}
+
+
+def mcnemar(only_first: int, only_second: int) -> float:
+    """The exact two-sided test, from the reviews that just one of two classifiers got right."""
+    return min(1.0, 2 * float(bdtr(min(only_first, only_second), only_first + only_second, 0.5)))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    adjusted, highest = [0.0] * len(p_values), 0.0
+    for rank, n in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        adjusted[n] = highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[n]))
+    return adjusted

@@ -1,0 +1,107 @@
+"""A table of figures, and the ways to print it. Users' text stays text in every one."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from tabulate import tabulate, tabulate_formats
+
+from harness.errors import UsageError
+from harness.spreadsheets import guard, to_csv
+
+Row = dict[str, Any]
+
+CHOSEN_MARK = "†"
+CHOSEN_NOTE = f"{CHOSEN_MARK} The score that its settings were chosen on, so it flatters."
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_MARKDOWN = re.compile(
+    r"[\\`*\[\]<>|#&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE
+)
+_ESCAPING_TWINS = {"latex_raw": "latex", "unsafehtml": "html"}
+
+
+def one_line(text: str) -> str:
+    """Without control characters, which a terminal would obey."""
+    return _CONTROLS.sub(" ", text)
+
+
+def escape_markdown(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", one_line(text))
+
+
+def check_format(style: str) -> None:
+    if style not in tabulate_formats:
+        raise UsageError(f"There is no format {style!r}. There are: {', '.join(tabulate_formats)}.")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns `x_low` and `x_high` are the interval of column `x`, and print in its cell."""
+
+    columns: list[str]
+    rows: list[Row]
+
+    @classmethod
+    def of(cls, rows: Iterable[Row], *first_columns: str) -> "Table":
+        listed = list(rows)
+        names = dict.fromkeys([*first_columns, *(name for row in listed for name in row)])
+        return cls(list(names), listed)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def where(self, **wanted: object) -> "Table":
+        """The rows with these values, without those columns."""
+        rows = [row for row in self.rows if all(row.get(k) == v for k, v in wanted.items())]
+        return Table([name for name in self.columns if name not in wanted], rows)
+
+    def to_csv(self) -> str:
+        return to_csv([self.columns, *([row.get(c) for c in self.columns] for row in self.rows)])
+
+    def to_text(self, style: str = "simple") -> str:
+        shown = [c for c in self.columns if not c.endswith(("_low", "_high", "chosen_on"))]
+        escape = _escape_for(style)
+        columns = [[escape(cell) for cell in self._cells(name)] for name in shown]
+        is_numeric = [any(_is_number(row.get(name)) for row in self.rows) for name in shown]
+        return tabulate(
+            zip(*columns),
+            [name.replace("_", " ") for name in shown],
+            _ESCAPING_TWINS.get(style, style),
+            disable_numparse=True,
+            colalign=["right" if numeric else "left" for numeric in is_numeric] if self else None,
+        )
+
+    def _cells(self, name: str) -> list[str]:
+        values = [row.get(name) for row in self.rows]
+        fractions = [value for value in values if isinstance(value, float)]
+        decimals = next((n for n in (1, 2, 3) if all(round(v, n) == v for v in fractions)), 4)
+        cells = []
+        for row, value in zip(self.rows, values):
+            cell = _spelled(value, decimals)
+            if value is not None and f"{name}_low" in row:
+                cell += f" ({row[f'{name}_low']:.1f}–{row[f'{name}_high']:.1f})"
+            cells.append(f"{CHOSEN_MARK} {cell}" if row.get("chosen_on") == name else cell)
+        return cells
+
+
+Tables = dict[str, Table]
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def _spelled(value: object, decimals: int) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else ""
+    if isinstance(value, int | float):
+        return f"{value:,}" if isinstance(value, int) else f"{value:,.{decimals}f}"
+    return "" if value is None else str(value)
+
+
+def _escape_for(style: str) -> Callable[[str], str]:
+    if style in ("pipe", "github"):
+        return escape_markdown
+    return (lambda cell: str(guard(one_line(cell)))) if style == "tsv" else one_line

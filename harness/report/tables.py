@@ -1,0 +1,163 @@
+"""The tables of counts, accuracies and tests."""
+
+from collections.abc import Iterator
+
+from harness.predictions import TIE
+from harness.report.paper import CLEANED, PAPER
+from harness.report.run import POOLED, Answers, Run
+from harness.report.statistics import holm, mcnemar, percent, rate
+from harness.report.table import Row, Table, Tables
+from harness.results import REPLICATION
+
+REFERENCE = "unigrams"
+_UNBALANCED_FROM = 0.52  # the larger class's share
+
+
+def headline_tables(run: Run) -> Tables:
+    """Those that a command prints when it ends."""
+    if run.results.folder == REPLICATION:
+        return {"accuracy": accuracy(run), "replication": replication(run)}
+    made = {"feature_counts": feature_counts(run), "accuracy": accuracy(run)}
+    return made if run.is_folded else made | {"baseline": baseline(run)}
+
+
+def splits(run: Run) -> Table:
+    sizes = run.results.corpus["splits"]
+    names = {"pos": "positive", "neg": "negative", "unlabelled": "unlabelled", "shared": "repeats"}
+    shown = [key for key in names if key in ("pos", "neg") or any(s[key] for s in sizes.values())]
+    return Table.of(
+        {"split": split} | {names[k]: s[k] for k in shown} for split, s in sizes.items()
+    )
+
+
+def feature_counts(run: Run) -> Table:
+    return Table.of(
+        {
+            "classifier": name,
+            "features": run.results.records[name].features,
+            "paper": PAPER[name].features if name in PAPER else None,
+        }
+        for name in run.results.scored
+    )
+
+
+def accuracy(run: Run) -> Table:
+    """Ties count as wrong. Training accuracy is left to the baseline's table if only it has one."""
+    shown = [s for s in run.splits if s != "train" or set(run.answers[s]) != {"baseline"}]
+    rows = []
+    for name in run.results.scored:
+        row: Row = {"classifier": name}
+        for split in shown:
+            if answers := run.answers[split].get(name):
+                row |= rate(split, answers.right, len(answers))
+        if run.results.records[name].judged_on == "validation":
+            row["chosen_on"] = "validation"
+        rows.append(row)
+    intervals = [f"{split}{end}" for split in shown for end in ("", "_low", "_high")]
+    return Table.of(rows, "classifier", *intervals)
+
+
+def by_fold(run: Run) -> Table:
+    folds = {fold: run.answers[fold] for fold in run.results.corpus["splits"]}
+    return Table.of(
+        {"classifier": name} | {f: percent(a[name].right, len(a[name])) for f, a in folds.items()}
+        for name in run.results.scored
+    )
+
+
+def baseline(run: Run) -> Table:
+    """For every classifier that counts words, and so can tie."""
+    return Table.of(_word_count_rows(run), "classifier", "split", "right", "wrong", "tied")
+
+
+def _word_count_rows(run: Run) -> Iterator[Row]:
+    for name in run.results.scored:
+        if run.results.records[name].kind not in ("baseline", "lexicon"):
+            continue
+        training = run.answers.get("train", {}).get(name)
+        favoured = _favoured_by_ties(training) if training else None
+        for split in run.splits:
+            if not (answers := run.answers[split].get(name)):
+                continue
+            right, tied, total = answers.right, answers.tied, len(answers)
+            row: Row = {"classifier": name, "split": split, "right": right}
+            row |= {"wrong": total - right - tied, "tied": tied} | rate("ties_wrong", right, total)
+            if favoured:
+                row |= rate("ties_given", right + answers.count(favoured, TIE), total)
+                row["given_to"] = favoured
+            yield row
+
+
+def _favoured_by_ties(training: Answers) -> str:
+    """Where the ties are even: the larger class, or else positive."""
+    return max(("pos", "neg"), key=lambda c: (training.count(c, TIE), (training.labels == c).sum()))
+
+
+def is_unbalanced(run: Run) -> bool:
+    sizes = run.results.corpus["splits"].values()
+    pairs = [(s["pos"], s["neg"]) for s in sizes]
+    if run.is_folded:
+        pairs = [(sum(s["pos"] for s in sizes), sum(s["neg"] for s in sizes))]
+    return any(max(pair) > _UNBALANCED_FROM * sum(pair) for pair in pairs)
+
+
+def confusion(run: Run) -> Table:
+    rows, adds_balance = [], is_unbalanced(run)
+    for split in run.held_out:
+        for name, answers in run.answers[split].items():
+            row: Row = {"classifier": name, "split": split}
+            for label in ("pos", "neg"):
+                row |= {f"{label}_as_{said}": answers.count(label, said) for said in ("pos", "neg")}
+            row["tied"] = answers.tied
+            if adds_balance:
+                larger = max(int((answers.labels == label).sum()) for label in ("pos", "neg"))
+                row |= {
+                    "macro_F1": _macro_f1(answers),
+                    "majority_rate": percent(larger, len(answers)),
+                }
+            rows.append(row)
+    return Table.of(rows, "classifier", "split")
+
+
+def _macro_f1(answers: Answers) -> float:
+    def f1(label: str) -> float:
+        both = (answers.labels == label).sum() + (answers.predicted == label).sum()
+        return float(2 * answers.count(label, label) / max(both, 1))
+
+    return percent((f1("pos") + f1("neg")) / 2)
+
+
+def significance(run: Run) -> Table:
+    """Each classifier against unigrams. Holm's correction is over the tests of one split."""
+    table = []
+    for split in run.held_out:
+        if not (reference := run.answers[split].get(REFERENCE)):
+            continue
+        rows: list[Row] = []
+        for name, answers in run.answers[split].items():
+            if name != REFERENCE and answers.ids == reference.ids:
+                wins = int((answers.is_right & ~reference.is_right).sum())
+                losses = int((reference.is_right & ~answers.is_right).sum())
+                lead = percent(wins - losses, len(answers))
+                row = {"classifier": name, "split": split, "lead": lead, "wins": wins}
+                rows.append(row | {"losses": losses, "p": mcnemar(wins, losses)})
+        for row, adjusted in zip(rows, holm([row["p"] for row in rows])):
+            table.append(row | {"p_Holm": adjusted})
+    return Table.of(table, "classifier", "split")
+
+
+def replication(run: Run) -> Table:
+    """Ours, beside the authors' figures for the cleaned data and those in the paper."""
+    rows = []
+    for row_name, cleaned in CLEANED.items():
+        for learner in ("nb", "me", "svm"):
+            if answers := run.answers[POOLED].get(name := f"{learner}/{row_name}"):
+                ours, theirs = rate("ours", answers.right, len(answers)), getattr(cleaned, learner)
+                rows.append(
+                    {"row": row_name, "learner": learner, **ours, "cleaned": theirs}
+                    | {"gap": round(ours["ours"] - theirs, 2)}
+                    | {"paper": getattr(PAPER[row_name], learner)}
+                    | {"features": run.results.records[name].features}
+                    | {"their_features": cleaned.features}
+                )
+    return Table.of(rows)

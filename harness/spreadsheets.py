@@ -1,0 +1,24 @@
+"""Writes CSV and TSV in which no text can act as a spreadsheet formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+
+# Apostrophes count too, so that `unguard` restores every text exactly. Plain numbers are safe.
+_FORMULA = re.compile(r"(?![+-]?\d+(\.\d+)?(e[+-]\d+)?\Z)['\s]*[=+\-@]")
+
+
+def guard(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def unguard(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
+
+
+def to_csv(rows: Iterable[Iterable[object]], separator: str = ",") -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerows(map(guard, row) for row in rows)
+    return text.getvalue()

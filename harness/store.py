@@ -1,0 +1,76 @@
+"""Reuse: finished work is kept, atomically, under a digest of all that it depends on."""
+
+import hashlib
+import os
+import uuid
+import zipfile
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from harness.arrays import Arrays, read_npz, to_npz
+
+
+def digest(*parts: object) -> str:
+    """A SHA-256 of bytes, and of anything else by its `repr`."""
+    hashed = hashlib.sha256()
+    for part in parts:
+        data = part if isinstance(part, bytes) else repr(part).encode()
+        hashed.update(b"%d:" % len(data))
+        hashed.update(data)
+    return hashed.hexdigest()
+
+
+@cache
+def code_version() -> str:
+    """Changes with any edit to the package, so that edited code never meets old results."""
+    return digest(*(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))))
+
+
+def cache_folder() -> Path:
+    """Where downloads, builds and encoder outputs are shared between workspaces."""
+    if chosen := os.environ.get("HARNESS_CACHE"):
+        return Path(chosen).expanduser().absolute()
+    import platformdirs
+
+    return platformdirs.user_cache_path("svmlight-sentiment-harness")
+
+
+def write_atomically(path: Path, data: bytes, mode: int | None = None) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        partial.write_bytes(data)
+        if mode is not None:
+            partial.chmod(mode)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path
+
+    def get(self, key: str) -> Arrays | None:
+        # A damaged entry fails its zip checksum, and counts as missing.
+        with suppress(FileNotFoundError, zipfile.BadZipFile, ValueError, EOFError):
+            return read_npz(self.folder / f"{key}.npz")
+        return None
+
+    def put(self, key: str, arrays: Arrays) -> None:
+        write_atomically(self.folder / f"{key}.npz", to_npz(arrays))
+
+    def remember(self, key: str, work: Callable[[], Arrays]) -> Arrays:
+        arrays = self.get(key)
+        if arrays is None:
+            arrays = work()
+            self.put(key, arrays)
+        return arrays
+
+    def keep_only(self, keys: Collection[str]) -> None:
+        for path in self.folder.glob("*"):
+            if path.stem not in keys:
+                path.unlink()

@@ -1,0 +1,1 @@
+"""SVMlight's file formats and programs. Nothing here knows about text."""

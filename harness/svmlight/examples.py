@@ -1,0 +1,89 @@
+"""SVMlight's example files: `+1 3:1 17:0.25 # comment`, one example a line."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from harness.arrays import Array, Sparse, distinct
+from harness.errors import HarnessError
+
+HIGHEST_ID = 99_999_999
+# SVMlight squares values in single precision, and silently goes wrong where that overflows.
+LARGEST_VALUE = 1e15
+
+_LABELS = {1: b"+1", -1: b"-1", 0: b"0"}
+_VALUES_AT_ONCE = 2**18
+
+
+class Example(NamedTuple):
+    label: int
+    ids: list[int]
+    values: list[float]
+    comment: str
+
+
+def canonical(matrix: Sparse) -> Sparse:
+    """The matrix as SVMlight holds it: single precision, with ids in order and once each."""
+    if matrix.shape[1] > HIGHEST_ID:
+        raise HarnessError(f"SVMlight takes at most {HIGHEST_ID:,} features.")
+    if matrix.nnz and not np.abs(matrix.data).max() <= LARGEST_VALUE:
+        raise HarnessError(f"Feature values must be finite and within ±{LARGEST_VALUE:g}.")
+    if matrix.dtype != np.float32 or not matrix.has_canonical_format or not matrix.data.all():
+        matrix = matrix.astype(np.float32)
+        matrix.sum_duplicates()
+        matrix.eliminate_zeros()
+    return matrix
+
+
+def format_examples(matrix: Sparse, labels: Array, comments: Sequence[str]) -> bytes:
+    """One line for each row. A label of 0 means unknown."""
+    matrix = canonical(matrix)
+    if any("\n" in comment or "\0" in comment for comment in comments):
+        raise HarnessError("A comment in an SVMlight file cannot hold a line break.")
+    # Each id and each distinct value is spelled once; lines are gathered from those spellings,
+    # whose padding is then deleted.
+    values = distinct(matrix.data)
+    spelled_values = np.array([f":{v}".removesuffix(".0") for v in map(str, values)], "S")
+    spelled_ids = _spell_ids(matrix.shape[1])
+    cell = np.dtype([("id", spelled_ids.dtype), ("value", spelled_values.dtype)])
+    pieces = []
+    for first, last in _batches(matrix.indptr):
+        start, end = matrix.indptr[first], matrix.indptr[last]
+        cells = np.empty(end - start, cell)
+        cells["id"] = spelled_ids.take(matrix.indices[start:end])
+        cells["value"] = spelled_values.take(np.searchsorted(values, matrix.data[start:end]))
+        padded = cells.tobytes()
+        bounds = (matrix.indptr[first : last + 1].astype(int) - start) * cell.itemsize
+        rows = zip(labels[first:last].tolist(), pairwise(bounds.tolist()), comments[first:last])
+        lines = [
+            b"%s%s # %s\n" % (_LABELS[label], padded[a:b], comment.encode())
+            for label, (a, b), comment in rows
+        ]
+        pieces.append(b"".join(lines).translate(None, b"\0"))
+    return b"".join(pieces)
+
+
+def parse_example(line: str) -> Example:
+    """Raises ValueError for a line that is not in the format."""
+    data, _, comment = line.partition("#")
+    label, *cells = data.split()
+    pairs = [cell.split(":") for cell in cells if not cell.startswith(("qid:", "cost:"))]
+    ids, values = [int(i) for i, _ in pairs], [float(value) for _, value in pairs]
+    return Example(int(np.sign(float(label))), ids, values, comment.strip())
+
+
+def _spell_ids(count: int) -> Array:
+    """` 1`, ` 2` and so on, with zero bytes for leading zeros."""
+    ids, width = np.arange(1, count + 1, dtype=np.int32), len(str(count))
+    characters = np.full((count, width + 1), ord(" "), np.uint8)
+    for place in range(width):
+        characters[:, width - place] = (ids % 10 + ord("0")) * (ids > 0)
+        ids //= 10
+    return characters.view(f"S{width + 1}").ravel()
+
+
+def _batches(row_starts: Array) -> Iterator[tuple[int, int]]:
+    cuts = np.searchsorted(row_starts, np.arange(0, row_starts[-1], _VALUES_AT_ONCE))
+    return pairwise(sorted({0, *cuts.tolist(), len(row_starts) - 1}))

@@ -1,0 +1,70 @@
+"""Runs one of SVMlight's programs on files held in memory, on this machine or a worker."""
+
+import shlex
+import signal
+import subprocess
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness import cancellation
+from harness.errors import HarnessError
+from harness.svmlight.binaries import find_binaries
+
+
+class SVMLightError(HarnessError):
+    def __init__(self, command: list[str], problem: str, printed: str) -> None:
+        super().__init__(command, problem, printed)
+
+    def __str__(self) -> str:
+        command, problem, printed = self.args
+        # Its progress is one long line of dots, and a bad example is quoted whole.
+        lines = [line[:200] for line in printed.strip().splitlines()[-12:]]
+        words = "".join(f"\n  {line}" for line in lines)
+        return f"`{shlex.join(command)}` {problem}." + (f" It said:{words}" if words else "")
+
+
+@dataclass(frozen=True)
+class Site:
+    """Where the programs run. The default suits any machine, and so a cluster's workers."""
+
+    binaries: Path | None = None
+    scratch: Path | None = None
+
+
+def run(command: list[str], inputs: dict[str, bytes], site: Site) -> tuple[bytes, str]:
+    """Return the file named last in the command, and what the program printed."""
+    program = find_binaries(site.binaries) / command[0]
+    # Long paths overflow its buffers, so it works in a folder of its own on short names.
+    with tempfile.TemporaryDirectory(dir=site.scratch) as folder:
+        for name, data in inputs.items():
+            Path(folder, name).write_bytes(data)
+        with subprocess.Popen(
+            [program, *command[1:]],
+            cwd=folder,
+            stdin=subprocess.DEVNULL,  # its help text waits for a key
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        ) as child:
+            try:
+                printed = _wait(child).decode(errors="replace")
+            finally:
+                child.kill()
+        output = Path(folder, command[-1])
+        if child.returncode < 0:
+            problem = f"was ended by a signal ({signal.strsignal(-child.returncode)})"
+        elif child.returncode:
+            problem = f"failed with exit status {child.returncode}"
+        elif not output.exists():
+            problem = "wrote no result"
+        else:
+            return output.read_bytes(), printed
+    raise SVMLightError(command, problem, printed)
+
+
+def _wait(child: "subprocess.Popen[bytes]") -> bytes:
+    while True:
+        cancellation.check()
+        with suppress(subprocess.TimeoutExpired):
+            return child.communicate(timeout=0.1)[0]

@@ -1,0 +1,1 @@
+../harness/svmlight/fetch_svmlight.sh
