@@ -16,8 +16,11 @@ class TooLittleData(HarnessError):
     """One classifier has nothing to learn from. It is skipped, and the others run."""
 
 
-def require_extra(extra: str, *modules: str) -> None:
-    if missing := [module for module in modules if find_spec(module) is None]:
+EXTRAS = {"neural": ["torch"], "encoder": ["torch", "transformers"], "cluster": ["distributed"]}
+
+
+def require_extra(extra: str) -> None:
+    if missing := [module for module in EXTRAS[extra] if find_spec(module) is None]:
         raise HarnessError(
             f"This needs the '{extra}' extra ({some(missing)} not installed). "
             f'In the project\'s folder, run: pip install ".[{extra}]"'

@@ -63,7 +63,7 @@ class Workspace:
         """Have `commit` put this file at a path relative to the workspace."""
         data = content.encode() if isinstance(content, str) else content
         new, found = hashlib.sha256(data).hexdigest(), self._digest_on_disk(path)
-        written = self._manifest(path).get(path)
+        written = self._manifest(path).get(path) or self._moves.get(path, (None, None))[1]
         if written is None and found not in (None, new):
             raise HarnessError(
                 f"{self.root / path} is in the way, and the harness did not write it. "

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from harness import arrays
-from harness.version import __version__
 from harness.archives import check_expansion
 from harness.arrays import Array, Arrays
 from harness.classifiers.base import RUN_ONLY, Classifier, Reasons
@@ -21,6 +20,7 @@ from harness.corpus.documents import Documents
 from harness.corpus.reviews import printable
 from harness.errors import HarnessError, UsageError
 from harness.predictions import decide
+from harness.version import __version__
 
 FORMAT = 1
 

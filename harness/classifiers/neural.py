@@ -27,8 +27,8 @@ _one_at_a_time = threading.Lock()  # PyTorch has one random generator, and uses 
 @dataclass(frozen=True)
 class Neural(Classifier):
     features: Bag
-    network: str
-    epochs: int
+    network: str = "mlp"  # a function in `networks`
+    epochs: int = 2
     batch_size: int = 10
     learning_rate: float = 0.001
     length_percentile: float = 70  # reviews are cut or padded to this percentile of length

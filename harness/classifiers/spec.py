@@ -6,13 +6,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from importlib import import_module
+from typing import Any, NamedTuple
 
 from harness import limits
 from harness.classifiers.base import Classifier
-from harness.classifiers.catalogue import CLASSIFIERS, FEATURE_SETS, SEARCHES
+from harness.classifiers.catalogue import FEATURE_SETS, entry_for
 from harness.classifiers.settings import configured, settings_of
-from harness.errors import UsageError
+from harness.errors import UsageError, require_extra
 from harness.store import code_version, digest
 
 
@@ -49,11 +50,9 @@ def parse_specs(texts: Sequence[str]) -> list[Spec]:
 
 def parse_spec(text: str) -> Spec:
     kind, _, typed = text.partition(":")
-    if kind not in CLASSIFIERS:
-        raise UsageError(f"There is no classifier {kind!r}. There are: {', '.join(CLASSIFIERS)}.")
     given = _pairs(typed)
     candidates: dict[Classifier, Candidate] = {}
-    for defaults in SEARCHES.get(kind, [""]):
+    for defaults in entry_for(kind).search:
         values = _pairs(defaults) | given
         names = values["features"].split("/") if "features" in values else [None]
         for features in names:
@@ -64,12 +63,21 @@ def parse_spec(text: str) -> Spec:
 
 def build(kind: str, features: str | None) -> Classifier:
     """The classifier with its own settings, on another feature set if it takes one."""
-    classifier = CLASSIFIERS[kind]()
+    entry = entry_for(kind)
+    if entry.extra:
+        require_extra(entry.extra)
+    plain = _imported("classifiers", entry.learner)(_imported("features", entry.features)())
+    classifier: Classifier = configured(plain, entry.settings)
     if features is None or "features" in classifier.fixed:
         return classifier
     if features not in FEATURE_SETS:
         raise UsageError(f"features must be one of {', '.join(FEATURE_SETS)}, not {features!r}.")
-    return replace(classifier, features=FEATURE_SETS[features])
+    return replace(classifier, features=_imported("features", FEATURE_SETS[features])())
+
+
+def _imported(package: str, path: str) -> Any:
+    module, name = path.split(".")
+    return getattr(import_module(f"harness.{package}.{module}"), name)
 
 
 def _pairs(typed: str) -> dict[str, str]:

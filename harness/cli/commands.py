@@ -6,11 +6,12 @@ from typing import Annotated
 
 import typer
 
-from harness.version import __version__
+from harness.classifiers.catalogue import entry_for
 from harness.cli.console import progress, say, write
 from harness.cli.flags import shared_flags
 from harness.errors import UsageError
 from harness.pipeline.options import Options, open_workspace, workspace_root
+from harness.version import __version__
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -19,10 +20,18 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
+
+def _known(names: list[str] | None) -> list[str] | None:
+    for name in names or ():
+        entry_for(name)
+    return names
+
+
 Classifiers = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="[CLASSIFIER]...",
+        callback=_known,
         help="Such as unigrams, unigrams:c=0.1 or knn:k=1/3/5. Default: baseline and the six sets.",
     ),
 ]
@@ -62,7 +71,8 @@ def run_all(options: Options, classifiers: Classifiers = None) -> None:
 def features(
     options: Options,
     sets: Annotated[
-        list[str] | None, typer.Argument(metavar="[SET]...", help="Default: the five fixed sets.")
+        list[str] | None,
+        typer.Argument(metavar="[SET]...", callback=_known, help="Default: the five fixed sets."),
     ] = None,
 ) -> None:
     """Write the splits and the SVMlight feature files."""

@@ -3,9 +3,11 @@
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import typer
+
+from harness.pipeline.options import Options, check_options
 
 _DATA, _READING, _RUNNING = "Data", "Reading files", "Running"
 
@@ -40,7 +42,9 @@ def shared_flags(*only: str, without: tuple[str, ...] = ()) -> Callable[[Command
     def decorate(command: Command) -> Command:
         @wraps(command)
         def with_flags(**given: Any) -> None:
-            command(options={name: given.pop(name) for name in names}, **given)
+            options = cast(Options, {name: given.pop(name) for name in names})
+            check_options(options)
+            command(options=options, **given)
 
         own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
         parameters = [*own, *map(_parameter, names)]

@@ -13,6 +13,7 @@ from harness.corpus import labels, splits
 from harness.corpus.documents import Documents, Labelled
 from harness.corpus.readers import read_corpus
 from harness.corpus.reviews import ReadOptions, Review
+from harness.corpus.shares import parse_shares
 from harness.corpus.splits import SPLITS
 from harness.downloads.fetch import fetch
 from harness.downloads.pins import CORPORA
@@ -73,7 +74,7 @@ _Entry = tuple[Review, int]  # with its class
 
 
 def load_corpus(source: Source) -> Corpus:
-    shares = splits.parse_shares(source.split) if source.split else None
+    shares = parse_shares(source.split) if source.split else None
     notes: list[str] = []
     entries, polarities = _read(source.corpus, source, notes)
     by_split = _named_splits(entries, notes) if shares is None else None

@@ -1,7 +1,6 @@
 """Cuts labelled reviews into splits or folds: in order for cvNNN files, otherwise by seed."""
 
 import hashlib
-import math
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -11,7 +10,7 @@ import numpy as np
 from harness.arrays import Array, offsets
 from harness.corpus.documents import Labelled
 from harness.corpus.markup import plain
-from harness.errors import HarnessError, UsageError
+from harness.errors import HarnessError
 
 SPLITS = ("train", "validation", "test")
 
@@ -33,19 +32,6 @@ def split_named(name: str) -> str:
         if any(re.fullmatch(rf"({spelling})(set|data)?", word) for word in words)
     }
     return found.pop() if len(found) == 1 else ""
-
-
-def parse_shares(text: str) -> list[float]:
-    try:
-        shares = [float(share.strip(" %")) for share in text.split("/")]
-    except ValueError:
-        shares = []
-    if len(shares) != 3 or min(shares) < 0 or not math.isclose(sum(shares), 100, abs_tol=0.11):
-        raise UsageError(
-            f"--split takes the shares of train/validation/test, adding up to 100, "
-            f"such as 80/10/10 or 70/0/30; {text!r} is not that."
-        )
-    return shares
 
 
 def file_numbers(ids: Sequence[str]) -> list[tuple[int, str]] | None:

@@ -18,7 +18,7 @@ _CONNECT_SECONDS, _WORKER_SECONDS = 10, 60
 @contextmanager
 def connect(address: str) -> Iterator[tuple[Executor, int]]:
     """The executor, and how many jobs it runs at a time."""
-    require_extra("cluster", "distributed")
+    require_extra("cluster")
     from distributed import Client
 
     # A job is its example files, so it is bound to be large.

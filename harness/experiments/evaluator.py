@@ -16,7 +16,7 @@ from harness.errors import TooLittleData
 from harness.experiments.executors import Executors
 from harness.experiments.job import Job
 from harness.experiments.search import Plan, Trial, plan_search, winner
-from harness.svmlight.runner import NoConvergence
+from harness.svmlight.process import NoConvergence
 from harness.workspace import Workspace
 
 T = TypeVar("T")

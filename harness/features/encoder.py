@@ -15,7 +15,7 @@ from harness import arrays, cancellation
 from harness.arrays import Array, Arrays, Sparse
 from harness.corpus.documents import Collection, Documents, Labelled
 from harness.downloads.pins import SUBJECTIVITY, Pin
-from harness.errors import HarnessError, require_extra
+from harness.errors import HarnessError
 from harness.features.blocks import Block
 from harness.features.optimized import Optimized
 from harness.features.subjectivity import subjectivity
@@ -36,10 +36,6 @@ class Encoder(Optimized):
     revision: str | None = None
     pretrained: float = 0.2  # the length of the model's block
     pieces: int = 600  # the most word pieces of a review that the model reads
-
-    def check(self) -> None:
-        super().check()
-        require_extra("encoder", "torch", "transformers")
 
     def outside_inputs(self) -> str:
         return _version(self.model, self.revision)

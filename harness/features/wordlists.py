@@ -12,7 +12,8 @@ from harness.downloads.fetch import fetch
 from harness.downloads.pins import OPINION_LEXICON, VADER
 from harness.errors import HarnessError
 
-_ENTRY = re.compile(r'\s*"?(.+?)"?\s*[\t ,;]\s*"?([-+]?(?:\d+[.,]?\d*|\.\d+)(?:[eE][-+]?\d+)?)"?')
+_SCORE = r"[-+]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
+_ENTRY = re.compile(rf'"?(.+?)"?\s*[\t ,;]\s*"?({_SCORE})"?')
 
 
 @cache
@@ -44,10 +45,10 @@ def _parse(text: str, name: str) -> dict[str, float]:
     """Where a word is repeated, its last score counts."""
     scores, is_first = {}, True
     for number, line in enumerate(split_lines(text), 1):
-        line = "\t".join(line.strip().split("\t")[:2]).rstrip(",;").replace("−", "-")
-        if not line or line.startswith("# ") or line == "#":
+        line = "\t".join(line.strip().split("\t")[:2]).rstrip(",;").replace("−", "-")[:500]
+        if re.fullmatch(rf"|#( .*)?|{_SCORE}", line):  # blank, a comment, or a score of no word
             continue
-        entry = _ENTRY.fullmatch(line) if len(line) < 500 else None
+        entry = _ENTRY.fullmatch(line)
         if entry and math.isfinite(score := float(entry[2].replace(",", "."))):
             scores[" ".join(plain(entry[1]).lower().split())] = score
         elif not (is_first and re.match(r'(?i)"?(word|term|token)s?\b', line)):  # a header

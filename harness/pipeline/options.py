@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
+from harness.corpus.shares import parse_shares
 from harness.errors import UsageError, some
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ def workspace_root(options: Options) -> Path:
     return Path(options.get("workspace") or ".").expanduser()
 
 
-def open_workspace(options: Options) -> AbstractContextManager["Workspace"]:
+def check_options(options: Options) -> None:
     if unknown := options.keys() - Options.__annotations__.keys():
         raise UsageError(
             f"There is no option {some(sorted(unknown))}. "
@@ -43,6 +44,12 @@ def open_workspace(options: Options) -> AbstractContextManager["Workspace"]:
         raise UsageError("--seed must be a whole number from 0 to 4294967295.")
     if (jobs := options.get("jobs")) is not None and jobs < 1:
         raise UsageError("--jobs must be at least 1.")
+    if (split := options.get("split")) is not None:
+        parse_shares(split)
+
+
+def open_workspace(options: Options) -> AbstractContextManager["Workspace"]:
+    check_options(options)
     from harness.workspace import Workspace  # late, as the command line imports this module
 
     return Workspace.open(workspace_root(options))

@@ -2,23 +2,23 @@
 
 import logging
 import platform
-import sys
 from collections import defaultdict
+from functools import cache
+from importlib import metadata
 from typing import Any
 
-from harness.version import __version__
+from harness.classifiers.catalogue import entry_for
 from harness.classifiers.model import saved_settings
 from harness.classifiers.spec import Spec
-from harness.errors import HarnessError
+from harness.errors import EXTRAS, HarnessError
 from harness.experiments.evaluator import Evaluator, Keep, Outcome, Task
 from harness.experiments.executors import executors
 from harness.pipeline.options import Options
 from harness.predictions import predictions
 from harness.results import Record, Results
 from harness.store import digest
+from harness.version import __version__
 from harness.workspace import Workspace
-
-_LIBRARIES = ("numpy", "scipy", "sklearn", "torch", "transformers")
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +77,7 @@ def _enter(results: Results, outcomes: list[Outcome]) -> None:
         judged_on=first.judged_on,
         skipped=next((outcome.skipped for outcome in outcomes if outcome.skipped), ""),
         commands=details.pop("commands", []),
-        versions=_versions(),
+        versions=_versions(spec),
         files=details.pop("files", []),
         fit_key=first.fit_key,
     )
@@ -105,6 +105,12 @@ def _trials(outcome: Outcome, is_fold: bool) -> list[dict[str, Any]]:
     ]
 
 
-def _versions() -> dict[str, str]:
-    used = {name: str(sys.modules[name].__version__) for name in _LIBRARIES if name in sys.modules}
+def _versions(spec: Spec) -> dict[str, str]:
+    entry = entry_for(spec.kind)
+    libraries = ["numpy", "scipy", *EXTRAS.get(entry.extra, ())]
+    libraries += ["scikit-learn"] * entry.learner.startswith("standard.")
+    used = {name: _installed(name) for name in libraries}
     return {"harness": __version__, "python": platform.python_version(), **used}
+
+
+_installed = cache(metadata.version)

@@ -7,20 +7,25 @@ def _words(text: str) -> frozenset[str]:
 
 # Words that judge a work in nearly every use.
 PRAISE = _words("""
-    admirable amazing amusing appealing awesome brilliant captivating charming clever compelling
-    convincing decent delightful effective enjoyable engaging entertaining excellent exceptional
-    exciting fabulous fantastic fascinating flawless fun funny good gorgeous great gripping
-    hilarious impressive intelligent interesting intriguing inventive likable magnificent marvelous
-    masterful masterpiece memorable nice outstanding poignant refreshing remarkable satisfying solid
-    spectacular splendid stunning stylish superb talented terrific thrilling touching witty
-    wonderful
+    admirable amazing amusing appealing astounding awesome beautifully believable breathtaking
+    brilliant brilliantly captivating charming clever compelling convincing dazzling decent delight
+    delightful effective engaging enjoyable enjoyed entertaining excellent exceptional exciting
+    exhilarating fabulous fantastic fascinating fine finest flawless fun funnier funniest funny gem
+    good gorgeous great gripping heartwarming hilarious imaginative impressive intelligent
+    interesting intriguing inventive likable magnificent marvelous masterful masterpiece memorable
+    nice outstanding pleasant poignant refreshing remarkable riveting satisfying solid spectacular
+    splendid stunning stylish sublime superb suspenseful talented terrific thrilling touching
+    watchable witty wonderful wonderfully worthwhile
 """)
 BLAME = _words("""
-    absurd annoying atrocious awful bad bland boring cheesy cliched clumsy confusing contrived corny
-    disappointing disappointment dreadful dull dumb flawed flaws forgettable formulaic horrible
-    idiotic implausible inept irritating lackluster lame laughable lousy ludicrous mediocre mindless
-    overlong pathetic pointless predictable pretentious ridiculous shallow silly sloppy stupid
-    tedious terrible tiresome trite unconvincing uneven unfunny uninspired uninteresting weak worst
+    absurd annoying atrocious awful bad badly bland boring cheesy cliched clumsy confusing contrived
+    corny disappointed disappointing disappointment disaster distracting dreadful dreary dud dull
+    dumb fails failure flaw flawed flaws forgettable formulaic hackneyed hokey horrible horrid
+    idiotic implausible inane incoherent inept insipid irritating lacking lackluster lame laughable
+    lifeless lousy ludicrous mediocre mess mindless nonsense overlong pathetic pointless poorly
+    predictable pretentious ridiculous sappy shallow silly sloppy stale stupid tedious terrible
+    tiresome trite unbelievable unconvincing underdeveloped uneven unfunny uninspired uninteresting
+    unnecessary unoriginal unsatisfying wasted weak weakest wooden worst
 """)
 
 # Words that belong to a story's events, whatever the reviewer thinks of it.
@@ -40,3 +45,4 @@ COMMENT = _words("""
     actors actress performance performances script screenplay scene scenes audience viewer cast
     acting role writer genre comedy thriller drama sequel screen sequences
 """)
+PERSONS = _words("he she him his her they their")

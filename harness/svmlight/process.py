@@ -4,13 +4,15 @@ import shlex
 import signal
 import subprocess
 import tempfile
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness import cancellation
 from harness.errors import HarnessError
 from harness.svmlight.binaries import find_binaries
+
+_POLL_SECONDS = 0.1
+_STUCK_SECONDS = 10  # and one more for each MiB of input
 
 
 class SVMLightError(HarnessError):
@@ -25,6 +27,10 @@ class SVMLightError(HarnessError):
         return f"`{shlex.join(command)}` {problem}." + (f" It said:{words}" if words else "")
 
 
+class NoConvergence(SVMLightError):
+    pass
+
+
 @dataclass(frozen=True)
 class Site:
     """Where the programs run. The default suits any machine, and so a cluster's workers."""
@@ -36,6 +42,7 @@ class Site:
 def run(command: list[str], inputs: dict[str, bytes], site: Site) -> tuple[bytes, str]:
     """Return the file named last in the command, and what the program printed."""
     program = find_binaries(site.binaries) / command[0]
+    patience = _STUCK_SECONDS + sum(map(len, inputs.values())) / 2**20
     # Long paths overflow its buffers, so it works in a folder of its own on short names.
     with tempfile.TemporaryDirectory(dir=site.scratch) as folder:
         for name, data in inputs.items():
@@ -48,7 +55,7 @@ def run(command: list[str], inputs: dict[str, bytes], site: Site) -> tuple[bytes
             stderr=subprocess.STDOUT,
         ) as child:
             try:
-                printed = _wait(child).decode(errors="replace")
+                printed = _wait(child, command, patience).decode(errors="replace")
             finally:
                 child.kill()
         output = Path(folder, command[-1])
@@ -63,8 +70,18 @@ def run(command: list[str], inputs: dict[str, bytes], site: Site) -> tuple[bytes
     raise SVMLightError(command, problem, printed)
 
 
-def _wait(child: "subprocess.Popen[bytes]") -> bytes:
+def _wait(child: "subprocess.Popen[bytes]", command: list[str], patience: float) -> bytes:
+    """`svm_learn` prints a dot for each step, and can loop for ever within one."""
+    seen, polls = b"", 0
     while True:
         cancellation.check()
-        with suppress(subprocess.TimeoutExpired):
-            return child.communicate(timeout=0.1)[0]
+        try:
+            return child.communicate(timeout=_POLL_SECONDS)[0]
+        except subprocess.TimeoutExpired as running:
+            printed = running.output or b""
+        # Polls are counted, not seconds, so that a laptop's sleep is no stall.
+        polls = polls + 1 if printed == seen and printed.rstrip(b".").endswith(b"Optimizing") else 0
+        seen = printed
+        if polls * _POLL_SECONDS > patience:
+            problem = "is stuck, as can happen with very few real-valued features"
+            raise NoConvergence(command, problem, printed.decode(errors="replace"))

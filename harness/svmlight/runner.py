@@ -14,16 +14,12 @@ from harness.errors import HarnessError, TooLittleData, UsageError
 from harness.svmlight import process
 from harness.svmlight.examples import canonical, format_examples
 from harness.svmlight.model import Hyperplane, read_hyperplane
-from harness.svmlight.process import Site, SVMLightError
+from harness.svmlight.process import NoConvergence, Site, SVMLightError
 
 # It widens its tolerance of 0.001 tenfold when it meets rounding trouble; once is harmless.
 _LOOSEST_TOLERANCE = 0.01
 _RELAXED = re.compile(r"Relaxing epsilon on KT-Conditions \(([\d.]+)\)")
 CLASSIFY = ["svm_classify", "test.dat", "model", "scores"]
-
-
-class NoConvergence(SVMLightError):
-    pass
 
 
 class Trained(NamedTuple):

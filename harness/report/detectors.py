@@ -1,0 +1,133 @@
+"""Detectors, which look for one attribute in one review and return an excerpt that shows it.
+
+They read sentences in which judging words are replaced: AGAINST for one that opposes the review's
+true label, FOR for one that agrees, and CHARGED for a story word that would mislead.
+"""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from harness.report import cues
+from harness.report.misses import Review
+
+_CONTEXT_WORDS = 14
+_MARKS = {
+    label: dict.fromkeys(agrees, "FOR")
+    | dict.fromkeys(opposes, "AGAINST")
+    | dict.fromkeys(misleads, "CHARGED")
+    for label, agrees, opposes, misleads in (
+        ("pos", cues.PRAISE, cues.BLAME, cues.GRIM),
+        ("neg", cues.BLAME, cues.PRAISE, cues.HAPPY),
+    )
+}
+
+
+class Passage(NamedTuple):
+    before: str
+    cue: str
+    after: str
+
+
+class Excerpt(NamedTuple):
+    review: Review
+    passages: list[Passage]
+    looseness: int  # the lower, the plainer an example it is
+
+
+Detector = Callable[[Review, list[str]], Excerpt | None]
+
+
+def mark(review: Review) -> list[str]:
+    marks = _MARKS[review.label]
+    return ["".join(f"{marks.get(word, word)} " for word in words) for words in review.sentences]
+
+
+def _passage(words: list[str], start: int, end: int) -> Passage:
+    first, last = max(0, start - _CONTEXT_WORDS), end + _CONTEXT_WORDS
+    before = "… " * (first > 0) + " ".join(words[first:start])
+    after = " ".join(words[end:last]) + " …" * (last < len(words))
+    return Passage(before, " ".join(words[start:end]), after)
+
+
+def pattern(expression: str, only_in_story: bool = False) -> Detector:
+    """The pattern matches whole words, each followed by one space."""
+    compiled = re.compile(rf"(?<![^ ])(?:{expression})")
+
+    def detect(review: Review, marked: list[str]) -> Excerpt | None:
+        found = []
+        for words, line in zip(review.sentences, marked):
+            match = compiled.search(line)
+            if match and not (only_in_story and cues.COMMENT.intersection(words)):
+                start, size = line.count(" ", 0, match.start()), match[0].count(" ")
+                passage = _passage(words, start, start + size)
+                found.append(Excerpt(review, [passage], 5 * size + len(words)))
+        return min(found, key=lambda excerpt: excerpt.looseness, default=None)
+
+    return detect
+
+
+_DOUBT = re.compile(
+    r"n't |(?<![^ ])(not|no|never|nothing|hardly|if|could|would|should|but|guys?|[?\"]) "
+)
+
+
+def _leans(marked: list[str]) -> list[int]:
+    """How far each plainly worded sentence leans towards the label."""
+    return [0 if _DOUBT.search(s) else s.count("FOR ") - s.count("AGAINST ") for s in marked]
+
+
+def _at_mark(review: Review, marked: list[str], sentence: int, wanted: str) -> Passage:
+    places = [n for n, word in enumerate(marked[sentence].split(" ")) if word == wanted]
+    return _passage(review.sentences[sentence], places[0], places[0] + 1)
+
+
+def reversal(review: Review, marked: list[str]) -> Excerpt | None:
+    """The body's judging words lean against the label, and those of the last quarter towards it."""
+    leans, turn = _leans(marked), len(marked) - max(1, len(marked) // 4)
+    if sum(leans[:turn]) > -2 or sum(leans[turn:]) <= 0:
+        return None
+    body = min(range(turn), key=leans.__getitem__)
+    ending = max(range(turn, len(leans)), key=lambda n: (leans[n], n))
+    passages = [_at_mark(review, marked, body, "AGAINST"), _at_mark(review, marked, ending, "FOR")]
+    return Excerpt(review, passages, leans[body] - leans[ending])
+
+
+def outnumbered(review: Review, marked: list[str]) -> Excerpt | None:
+    leans = _leans(marked)
+    against = sorted((n for n, lean in enumerate(leans) if lean < 0), key=leans.__getitem__)[:2]
+    if sum(leans) >= 0 or len(against) < 2:
+        return None
+    passages = [_at_mark(review, marked, sentence, "AGAINST") for sentence in sorted(against)]
+    return Excerpt(review, passages, sum(leans))
+
+
+def opening(review: Review, marked: list[str]) -> Excerpt | None:
+    leans, turn = _leans(marked), len(marked) // 4
+    if sum(leans[:turn]) >= 0:
+        return None
+    first = min(range(turn), key=leans.__getitem__)
+    is_comment = bool(cues.COMMENT.intersection(review.sentences[first]))
+    passage = _at_mark(review, marked, first, "AGAINST")
+    return Excerpt(review, [passage], first + 3 * leans[first] - 10 * is_comment)
+
+
+def retelling(review: Review, marked: list[str]) -> Excerpt | None:
+    """Sentences in a row that neither judge nor speak of the film, and mostly say he or she."""
+    kinds = "".join(
+        "-"
+        if "FOR " in line or "AGAINST " in line or cues.COMMENT.intersection(words)
+        else "p"
+        if cues.PERSONS.intersection(words)
+        else "s"
+        for words, line in zip(review.sentences, marked)
+    )
+    longest = max(re.finditer("[ps]{6,}", kinds), key=lambda run: run[0].count("p"), default=None)
+    if longest is None or longest[0].count("p") < 4:
+        return None
+    rows = [n for n in range(*longest.span()) if kinds[n] == "p"]
+    passages = []
+    for words in (review.sentences[rows[0]], review.sentences[rows[-1]]):
+        at = next(n for n, word in enumerate(words) if word in cues.PERSONS)
+        passages.append(_passage(words, at, at + 1))
+    return Excerpt(review, passages, -len(rows))

@@ -1,0 +1,58 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from harness.corpus.documents import Documents
+from harness.corpus.tokeniser import tokenise
+from harness.downloads.fetch import fetch
+from harness.downloads.pins import POLARITY
+
+
+def spelled(text):
+    return " | ".join(" ".join(words) for words in tokenise([text])[0].lines(0))
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("", ""),
+        ("It's GOOD, isn't it? Yes!", "it's good , isn't it ? | yes !"),
+        ('He said "Go." Then (why?) left', 'he said " go . " | then ( why ? ) | left'),
+        ("Worth 3.5/10... writer/director", "worth 3 . 5/10 . . . | writer/director"),
+        ("“Don’t” wait… cafe\u0301", '" don\'t " wait . . . | café'),
+        ("Tom &amp; Jerry&#39;s&nbsp;day &lt;3 &notes; a", "tom & jerry's day <3 &notes ; a"),
+        ("See http://a.b/c?d=1, or www.e.f.", "see http://a.b/c?d=1 , or www.e.f ."),
+        ("one<br /><BR>two\r\nthree\rfour", "one | two | three | four"),
+        ("one\x85two\u2028three", "one two three"),
+        ("mr . smith ( who ? ) is\nhere .", "mr . smith ( who ? ) is | here ."),
+        ("a -LRB- b -RRB-", "a ( b )"),
+        ("AC/DC", "ac/dc"),
+        ("The/DT writer/director/NN //SYM\n-LRB-/-LRB- U.S./NNP", "the writer/director / | ( u.s."),
+        ("It\tPRP\nis\tVBZ\n.\t.\n\nGood\tJJ\n", "it is . | good"),
+    ],
+)
+def test_tokens_and_sentences(text, tokens):
+    assert spelled(text) == tokens
+
+
+def test_given_tags_are_kept_and_missing_ones_are_filled_in():
+    collection = Documents.of(["the/XX plot/YY is good/ZZ ./.", "the plot"]).collection
+    tags = [collection.tags.names[n] for n in collection.tags.ids]
+    assert tags == ["XX", "YY", "VBZ", "ZZ", ".", "DT", "NN"]
+
+
+def test_pang_and_lees_tokens_and_lines_are_unchanged():
+    texts = [data.decode() for data in fetch(POLARITY).values()]
+    tokens = tokenise(texts)[0]
+    for number, text in enumerate(texts):
+        assert tokens.lines(number) == [line.split() for line in text.split("\n") if line.strip()]
+
+
+pieces = st.sampled_from(["a", "B", " ", ".", "\n", "/NN ", '"', "\t", "&amp;", "\0", "é", "?)"])
+
+
+@given(st.lists(st.lists(pieces).map("".join), min_size=1, max_size=5))
+def test_a_texts_tokens_do_not_depend_on_the_other_texts(texts):
+    together = tokenise(texts)[0]
+    for number, text in enumerate(texts):
+        assert together.lines(number) == tokenise([text])[0].lines(0)

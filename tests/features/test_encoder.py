@@ -1,0 +1,78 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+import harness
+from harness.downloads.fetch import fetch
+from harness.downloads.pins import OPINION_LEXICON, SUBJECTIVITY
+from harness.features import pretrained
+from harness.store import cache_folder
+from tests.support import read_csv, toy_reviews, write_table
+
+ASKED, EMBEDDING = "google/flan-t5-small", "sentence-transformers/all-MiniLM-L6-v2"
+
+
+@pytest.fixture
+def reads(tmp_path, monkeypatch, binaries):
+    """Gives the test an empty encoder cache, and counts the texts that a model reads."""
+    try:
+        pretrained.commit(ASKED, None)
+    except harness.HarnessError:
+        pytest.skip("Hugging Face cannot be reached")
+    fetch(SUBJECTIVITY), fetch(OPINION_LEXICON)
+    shutil.copytree(cache_folder() / "downloads", tmp_path / "cache" / "downloads")
+    monkeypatch.setenv("HARNESS_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("SVMLIGHT_BIN", str(binaries))
+    seen, read = [], pretrained.Reader.read
+    monkeypatch.setattr(pretrained.Reader, "read", lambda *a: seen.append(a[1]) or read(*a))
+    write_table(Path("toy.csv"), toy_reviews(15, noise=0))
+    return seen
+
+
+def test_folds_cost_one_pass_and_the_verdict_is_a_named_feature(reads, cli):
+    name = f"encoder:model={ASKED}"
+    cli("cv", name, "--folds", 3, "--corpus", "toy.csv")
+    cli("train", name)
+    assert len(reads) == 30
+    assert "1:" in cli("inspect", name).out
+    [file] = Path("results/models").glob("*.npz")
+    model = harness.load_model(file)
+    texts = ["I adored every minute.", "What a waste of an evening."]
+    pushes = [dict(reasons)["model: verdict"] for reasons in model.explain(texts)]
+    assert pushes[0] > 0 > pushes[1]
+    assert all(r["label"] == r["predicted"] for r in read_csv(Path("results/cv/predictions.csv")))
+
+
+def test_an_interrupted_pass_resumes(reads, monkeypatch, cli):
+    command = ("features", f"encoder:model={ASKED}", "--corpus", "toy.csv")
+    counted = pretrained.Reader.read
+
+    def read_ten(*arguments):
+        if len(reads) == 10:
+            raise KeyboardInterrupt
+        return counted(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(pretrained.Reader, "read", read_ten)
+        cli(*command, status=130)
+    cli(*command)
+    assert len(reads) == 30
+
+
+def test_a_model_in_a_folder_gives_embeddings_and_must_not_change(reads, cli):
+    reader = pretrained.load(EMBEDDING, pretrained.commit(EMBEDDING, None), False)
+    reader._model.save_pretrained("local")
+    reader._tokenizer.save_pretrained("local")
+    cli("train", "encoder:model=local", "--corpus", "toy.csv")
+    assert "model: dimension 384" in Path("features/encoder+model=local/vocabulary.txt").read_text()
+    assert len(cli("predict", "-", stdin=b"word " * 3000).out.splitlines()) == 2
+    Path("local/config.json").write_text("{}")
+    assert "has changed" in cli("predict", "-", stdin=b"new", status=1).err
+
+
+def test_a_folder_without_a_model(cli, toy):
+    Path("empty").mkdir()
+    assert (
+        "could not be loaded" in cli("train", "encoder:model=empty", "--corpus", toy, status=1).err
+    )

@@ -1,0 +1,92 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from harness.classifiers.spec import parse_spec
+from harness.corpus.documents import Documents
+from harness.corpus.tokeniser import tokenise
+from harness.features.counts import count
+from tests.support import labelled, toy_reviews
+
+TAGGED = "the/DT writer/director/NN is/VBZ superb/JJ ./.\nthe/DT superb/NN is/VBZ duller/JJR ./."
+
+
+def fitted(spec, *texts):
+    features = parse_spec(spec).candidates[0].classifier.features
+    reviews = labelled([(str(n), text, ("pos", "neg")[n % 2]) for n, text in enumerate(texts)])
+    return features, features.fit(reviews)
+
+
+def vector(spec, text):
+    features, learned = fitted(spec, text)
+    row = features.transform(learned, Documents.of([text])).toarray()[0]
+    return dict(zip(features.names(learned), row.tolist()))
+
+
+@pytest.mark.parametrize(
+    ("spec", "terms"),
+    [
+        ("unigrams", ".|is|superb|the|duller|writer/director"),
+        ("bigrams", "duller .|is duller|is superb|superb .|superb is|the superb"),
+        ("unigrams_pos", "./.|is/VBZ|the/DT|duller/JJR|superb/JJ|superb/NN|writer/director/NN"),
+        ("adjectives", "duller|superb"),
+        ("top_unigrams", ".|is"),
+        ("unigrams:min_count=5", ".|is|superb|the"),
+    ],
+)
+def test_vocabularies_go_by_count_and_then_by_code_point(spec, terms):
+    features, learned = fitted(spec, *[TAGGED] * 4, "rare/JJ rare/JJ rare/JJ")
+    assert features.names(learned) == terms.split("|")
+
+
+def test_only_tokens_tagged_as_adjectives_count():
+    features, learned = fitted("adjectives", *[TAGGED] * 4)
+    others = Documents.of(["a/DT superb/NN one/NN", "a/DT superb/JJS one/NN"])
+    assert features.transform(learned, others).toarray().tolist() == [[0, 0], [0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("settings", "text", "expected"),
+    [
+        ("", "a a b", {"a": 1, "b": 1}),
+        (",counts=yes", "a a b", {"a": 2, "b": 1}),
+        (",counts=yes,unit_length=yes", "a a a a b b b", {"a": 0.8, "b": 0.6}),
+        (",negation=true", "isn't a , b not\nc", ["isn't", "NOT_a", ",", "b", "not", "c"]),
+        (",position=true", "a a b a", ["a@FIRST", "a@MIDDLE", "b@MIDDLE", "a@LAST"]),
+        (",letters_only=true", "it's 42 , b2b", ["its", "bb"]),
+        (",drop_stop_words=true", "the plot", ["plot"]),
+        (",tweets=true", "@bob sooooo http://a.b/c 1000", ["<user>", "soo", "<link>", "1000"]),
+    ],
+)
+def test_settings(settings, text, expected):
+    expected = expected if isinstance(expected, dict) else dict.fromkeys(expected, 1)
+    assert vector(f"unigrams:min_count=1{settings}", text) == pytest.approx(expected)
+
+
+def test_the_paper_leaves_negation_out_of_bigrams():
+    assert "not a" in vector("bigrams:min_count=1,negation=unigrams", "not a")
+    assert "not NOT_a" in vector("bigrams:min_count=1,negation=true", "not a")
+
+
+@given(st.lists(st.text("abc  \n", max_size=30), min_size=1, max_size=5), st.integers(1, 3))
+def test_counts_are_those_of_a_plain_loop(texts, length):
+    counts = count(tokenise(texts)[0], length)
+    vocabulary = counts.vocabulary(np.arange(len(counts.keys)))
+    matrix = counts.select(np.arange(len(texts)), vocabulary).toarray()
+    for text, row in zip(texts, matrix):
+        lines = [line.split() for line in text.split("\n")]
+        runs = (w[n : n + length] for w in lines for n in range(len(w) - length + 1))
+        assert {t: n for t, n in zip(vocabulary.terms(), row) if n} == Counter(map(" ".join, runs))
+
+
+def test_the_optimized_set_names_its_terms_and_scales_each_block():
+    features, learned = fitted("optimized", *(text for _, text, _ in toy_reviews()))
+    review = Documents.of([toy_reviews(seed=1)[0][1]])
+    values = dict(zip(features.names(learned), features.transform(learned, review).toarray()[0]))
+    assert {"superb", "ending: is dull", "pattern: is <PRAISE> ,"} <= values.keys()
+    for label, length in (("ending: ", 0.5), ("verdict: ", 0.3)):
+        block = [value for name, value in values.items() if name.startswith(label)]
+        assert np.linalg.norm(block) == pytest.approx(length, abs=1e-4)

@@ -1,0 +1,104 @@
+"""After any fault the last good results remain, and the same command finishes the job."""
+
+import os
+import random
+import resource
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from harness.workspace import Workspace
+from tests.support import outputs
+
+SETS = ("unigrams", "bigrams", "adjectives", "unigrams:c=0.1/1")
+
+
+@pytest.fixture
+def states(cli, toy):
+    """The outputs of this workspace now, and those that `train SETS` must lead to."""
+    for workspace in (".", "clean"):
+        cli("train", "baseline", "--corpus", toy, "--workspace", workspace)
+    cli("train", *SETS, "--workspace", "clean")
+    return outputs(Path()), outputs(Path("clean"))
+
+
+def start(*extra, **options):
+    command = [sys.executable, "-m", "harness", "train", *SETS, *extra]
+    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen(command, start_new_session=True, **pipes, **options)
+
+
+def wait_for(path):
+    for _ in range(3000):
+        if path.exists() and path.read_text():
+            return int(path.read_text())
+        time.sleep(0.01)
+    raise TimeoutError(path)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_leaves_no_child_and_finished_jobs_are_reused(
+    states, cli, wrapped_svmlight, tmp_path, stop
+):
+    before, clean = states
+    log, pid = tmp_path / "calls", tmp_path / "pid"
+    hang = f'[ "$(wc -l < "{log}")" -eq 4 ] && echo $$ > "{pid}" && exec sleep 100'
+    wrapped_svmlight("svm_learn", f'echo >> "{log}"\n{hang}\nexec "$real" "$@"')
+    run = start("--jobs", "1", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    child = wait_for(pid)
+    run.send_signal(stop)
+    assert "Traceback" not in run.communicate(timeout=20)[1]
+    assert run.returncode == 130
+    with pytest.raises(ProcessLookupError):
+        os.kill(child, 0)
+    assert outputs(Path()) == before
+    cli("train", *SETS)
+    assert outputs(Path()) == clean
+    assert len(log.read_text()) == 4 + 2  # of five fits, three were finished
+
+
+def test_a_kill_at_any_moment(states, cli):
+    before, clean = states
+    for delay in sorted(random.Random(0).uniform(0, 0.15) for _ in range(8)):
+        with start() as run:
+            run.stderr.readline()
+            time.sleep(delay)
+            run.kill()
+        with Workspace.open(Path()):
+            assert outputs(Path()) in (before, clean)
+    cli("train", *SETS)
+    assert outputs(Path()) == clean
+
+
+@pytest.mark.parametrize("room", [100, 20_000])
+def test_a_full_disk(states, cli, room):
+    before, clean = states
+    run = start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    message = run.communicate()[1]
+    assert run.returncode == 1
+    assert "Error: " in message
+    assert "Traceback" not in message
+    assert outputs(Path()) == before
+    cli("train", *SETS)
+    assert outputs(Path()) == clean
+
+
+def test_a_crashed_svm_learn(states, cli, wrapped_svmlight, monkeypatch):
+    before, clean = states
+    wrapped_svmlight("svm_learn", "echo half > model; echo last words; kill -SEGV $$")
+    message = cli("train", *SETS, status=1).err
+    assert "`svm_learn -z c" in message
+    assert "last words" in message
+    assert outputs(Path()) == before
+    wrapped_svmlight("svm_learn", 'exec "$real" "$@"')
+    cli("train", *SETS)
+    assert outputs(Path()) == clean
+
+
+def test_a_busy_workspace(cli, toy):
+    with Workspace.open(Path()):
+        assert "busy with another run" in cli("train", "--corpus", toy, status=1).err

@@ -1,0 +1,106 @@
+import csv
+import io
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import harness
+from harness import arrays
+from tests.support import write_files
+
+GOOD, BAD = "The plot is superb, and great.", "The plot is dull, and awful."
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory, toy):
+    workspace = tmp_path_factory.mktemp("trained")
+    harness.run_all(["optimized", "unigrams"], corpus=toy, workspace=workspace)
+    return workspace
+
+
+@pytest.fixture
+def predict(cli, trained):
+    def predict(*arguments, **options):
+        out = cli("predict", *arguments, "--workspace", trained, **options).out
+        return list(csv.reader(io.StringIO(out)))
+
+    return predict
+
+
+@pytest.mark.parametrize(
+    ("files", "arguments", "ids"),
+    [
+        ({"a.txt": f"{GOOD}\n{GOOD}\n"}, ["a.txt"], ["a.txt"]),
+        ({"a.txt": f"{GOOD}\n\n{BAD}\n"}, ["a.txt", "--lines"], ["1", "3"]),
+        ({"d/2.txt": GOOD, "d/10.txt": BAD, "d/.DS_Store": "x"}, ["d"], ["2.txt", "10.txt"]),
+        ({"d/neg/a.txt": GOOD, "d/pos/a.txt": BAD}, ["d"], ["neg/a.txt", "pos/a.txt"]),
+        ({"a.csv": f'id,text\n009,"{GOOD}"\n009,"{BAD}"\n'}, ["a.csv"], ["009", "009"]),
+        ({"a.csv": f"ID\tsentiment\tsentence\n7\t \t{GOOD}\n3\t \t{BAD}\n"}, ["a.csv"], ["7", "3"]),
+        ({"a.csv": f"text\n{GOOD}\n{BAD}\n"}, ["a.csv"], ["1", "2"]),
+        ({"a.csv": f"{GOOD}\n{BAD}\n"}, ["a.csv"], ["1", "2"]),
+        ({"a.csv": f'"{GOOD}"\n"{BAD}"\n'}, ["a.csv"], ["1", "2"]),
+        ({"a.jsonl": f'{{"id": "=x", "text": "{GOOD}"}}'}, ["a.jsonl"], ["'=x"]),
+    ],
+)
+def test_the_inputs_own_ids_and_order(predict, files, arguments, ids):
+    write_files(Path(), files)
+    header, *rows = predict(*arguments)
+    _, *expected = predict("-", stdin=f"{GOOD}\n{BAD}\n".encode())
+    assert header == ["id", "predicted", "score"]
+    assert [row[:2] for row in rows] == [list(pair) for pair in zip(ids, ["pos", "neg"])]
+    if len(rows) == 2:
+        assert [row[2] for row in rows] == [row[2] for row in expected]
+
+
+@pytest.mark.parametrize(
+    ("sample", "expected"),
+    [
+        ("ID\tsentiment\n1\tpos\n", "ID\tsentiment\n1\tpos\n2\tneg\n"),
+        ("id;y\n1;0\n2;0\n", "id;y\n1;1\n2;0\n"),
+        ("Label,Id\nPositive,a\nPositive,b\nPositive,c\n", "Label,Id\nPositive,1\nNegative,2\n"),
+    ],
+)
+def test_like_a_sample_submission(cli, trained, sample, expected):
+    Path("sample.csv").write_text(sample)
+    arguments = ("predict", "-", "--like", "sample.csv", "--workspace", trained)
+    assert cli(*arguments, stdin=f"{GOOD}\n{BAD}".encode()).out == expected
+
+
+def test_the_explanation_adds_up_to_the_score(predict, trained):
+    assert "superb (+" in predict("-", "--explain", stdin=GOOD.encode())[1][3]
+    model = harness.load_model(trained / "results/models/optimized.npz")
+    [reasons], (score, bias) = model.explain([GOOD], most=1000), model.score([GOOD, ""])
+    assert sum(push for _, push in reasons) + bias == pytest.approx(score)
+
+
+def test_a_model_file_needs_neither_workspace_nor_svmlight(cli, trained, monkeypatch):
+    shutil.copy(trained / "results/models/unigrams.npz", "copy.npz")
+    monkeypatch.setenv("SVMLIGHT_BIN", "nowhere")
+    monkeypatch.setenv("HARNESS_CACHE", "empty")
+    assert "1,neg," in cli("predict", "-", "--model", "copy.npz", stdin=BAD.encode()).out
+    assert [path.name for path in Path().iterdir()] == ["copy.npz"]
+
+
+def test_files_that_are_no_whole_model(trained):
+    file = trained / "results/models/unigrams.npz"
+    saved = arrays.read_npz(file)
+    newer = arrays.from_json(arrays.to_json(saved["header"]) | {"format": 99})
+    write_files(Path(), {"cut.npz": file.read_bytes()[:-99], "text.npz": "text"})
+    Path("newer.npz").write_bytes(arrays.to_npz(saved | {"header": newer}))
+    np.savez("pickled.npz", header=np.array([{}]))
+    for name in ("cut", "text", "pickled", "newer"):
+        with pytest.raises(
+            harness.HarnessError, match="newer" if name == "newer" else "not a whole"
+        ):
+            harness.load_model(f"{name}.npz")
+
+
+def test_the_api_takes_lists_of_strings(trained):
+    model = harness.load_model(trained / "results/models/unigrams.npz")
+    assert model.predict([GOOD, BAD]) == ["pos", "neg"]
+    assert model.predict([]) == []
+    for wrong in (GOOD, [GOOD, None]):
+        with pytest.raises(harness.HarnessError):
+            model.predict(wrong)

@@ -1,0 +1,68 @@
+"""Small corpora with something to learn, and ways to look at a workspace."""
+
+import csv
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from harness.corpus.documents import Documents, Labelled
+
+PROJECT = Path(__file__).parents[1]
+SHARED = PROJECT.parent / "shared"
+
+PRAISE = ["superb", "great", "wonderful", "charming", "excellent", "brilliant"]
+BLAME = ["dull", "awful", "boring", "terrible", "stupid", "lame"]
+THINGS = ["plot", "score", "hero", "ending", "cast", "script", "café", "camera", "pace", "villain"]
+
+
+def toy_reviews(per_class=40, seed=0, noise=0.15):
+    """Rows of id, text and label. `noise` is the share of judgements that go the wrong way."""
+    chance = random.Random(seed)
+    rows = []
+    for number in range(2 * per_class):
+        label = "neg" if number % 2 else "pos"
+        sentences = []
+        for _ in range(5):
+            words = PRAISE if (label == "pos") != (chance.random() < noise) else BLAME
+            first, second = chance.sample(THINGS, 2)
+            sentences.append(f"The {first} is {chance.choice(words)}, and it has a {second}.")
+        rows.append((f"r{seed}-{number}", " ".join(sentences), label))
+    return rows
+
+
+def write_table(path, rows, header=("id", "text", "label"), **dialect):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file, **dialect).writerows([header, *rows] if header else rows)
+    return path
+
+
+def write_files(root, files):
+    for name, content in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return root
+
+
+def labelled(rows):
+    ids, texts, labels = zip(*rows)
+    return Labelled(Documents.of(texts, ids), np.array([1 if y == "pos" else -1 for y in labels]))
+
+
+def read_csv(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def outputs(workspace):
+    """Every visible file that a run wrote, but for the binaries."""
+    found = (p for f in ("features", "splits", "results") for p in (workspace / f).rglob("*"))
+    return {p.relative_to(workspace).as_posix(): p.read_bytes() for p in found if p.is_file()}
+
+
+def real_data(name):
+    if not (path := SHARED / "data" / name).exists():
+        pytest.skip(f"the real corpus {name} is not in ../shared/data")
+    return path

@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+
+from harness import HarnessError
+from harness.svmlight import process
+from harness.svmlight.runner import SVMLight, learn_command
+
+MATRIX = csr_array(np.array([[1, 0, 1], [1, 0, 0], [0, 1, 1], [0, 1, 0], [0, 0, 0]], float))
+LABELS = np.array([1, 1, -1, -1, -1])
+NAMES = ["a", "b #2", "é", "d", "e"]
+
+
+def learn(matrix=MATRIX, labels=LABELS, names=NAMES, command=None):
+    return SVMLight().learn(matrix, labels, names, command or learn_command(10, None))
+
+
+def test_the_hyperplane_gives_svm_classifys_scores():
+    trained = learn()
+    scores = SVMLight().classify(trained, MATRIX)
+    assert np.array_equal(np.sign(scores), LABELS)
+    weights, bias = trained.hyperplane
+    assert scores == pytest.approx(MATRIX @ weights + bias, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"labels": np.array([1, 1, 0, 0, 0])}, r"\+1 and -1"),
+        ({"labels": np.ones(5, int)}, r"\+1 and -1"),
+        ({"matrix": csr_array((5, 3))}, "any feature"),
+        ({"names": list("aacde")}, "name of its own"),
+    ],
+)
+def test_training_data_that_would_give_a_wrong_model_is_refused(arguments, message):
+    with pytest.raises(HarnessError, match=message):
+        learn(**arguments)
+
+
+@pytest.mark.parametrize(("c", "j"), [(0, None), (-1, None), (np.nan, None), (1, 0)])
+def test_options_that_svmlight_would_ignore_are_refused(c, j):
+    with pytest.raises(HarnessError, match="above 0"):
+        learn_command(c, j)
+
+
+def test_an_endless_loop_in_svm_learn_is_ended(monkeypatch):
+    monkeypatch.setattr(process, "_STUCK_SECONDS", 0.5)
+    values = 3 * np.random.RandomState(0).uniform(size=(10, 1))
+    labels = np.where(values[:, 0] >= 2, 1, -1)
+    with pytest.raises(HarnessError, match="is stuck"):
+        learn(csr_array(values), labels, list("abcdefghij"), learn_command(None, None))
+
+
+def test_an_unknown_option_fails_instead_of_waiting_for_a_key():
+    with pytest.raises(HarnessError, match=r"svm_learn -Z 1 train.dat model. wrote no result"):
+        learn(command=["svm_learn", "-Z", "1", "train.dat", "model"])
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        ("echo out of luck; exit 1", r"(?s)svm_learn -z c -c 10.0 .*status 1.*out of luck"),
+        ("kill -SEGV $$", "signal"),
+        ('"$real" "$@"; head -n 12 model > cut; mv cut model', "support vectors"),
+        ('"$real" "$@"; head -c 500 model > cut; mv cut model', "cut short"),
+        ('"$real" "$@"; sed "11s/^[^ ]*/nan/" model > cut; mv cut model', "not finite"),
+        ('"$real" "$@"; echo WARNING: Relaxing KT-Conditions due to slow progress!', "converge"),
+        ('"$real" "$@"; echo "Relaxing epsilon on KT-Conditions (1.000000)."', "converge"),
+    ],
+)
+def test_a_failed_svm_learn_is_noticed(wrapped_svmlight, script, message):
+    wrapped_svmlight("svm_learn", script)
+    with pytest.raises(HarnessError, match=message):
+        learn()
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        ('"$real" "$@"; head -n 2 scores > cut; mv cut scores', "2 of 5 scores"),
+        ("printf '1\\n1\\n1\\n1\\n1\\n' > scores", "not the model's"),
+    ],
+)
+def test_a_failed_svm_classify_is_noticed(wrapped_svmlight, script, message):
+    wrapped_svmlight("svm_classify", script)
+    with pytest.raises(HarnessError, match=message):
+        SVMLight().classify(learn(), MATRIX)
