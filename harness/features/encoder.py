@@ -80,35 +80,40 @@ class PretrainedBlock:
 
     def _outputs(self, version: str, documents: Documents) -> Array:
         """Each text is read by itself and stored at once, so an interrupted pass resumes."""
-        store, outputs = Store(cache_folder() / "encoder"), []
-        reader = digest(
-            version, self.pieces, Path(__file__).with_name("pretrained.py").read_bytes()
-        )
+        store = Store(cache_folder() / "encoder")
+        code = Path(__file__).with_name("pretrained.py").read_bytes()
+        reader = digest(version, self.pieces, code)
+        texts = [_sentences(documents.collection, row) for row in documents.rows.tolist()]
+        keys = [digest(reader, sentences, scores.round(6).tolist()) for sentences, scores in texts]
         with _one_at_a_time:
-            last_news = time.monotonic()
-            for row in documents.rows.tolist():
-                cancellation.check()
-                sentences, scores = _sentences(documents.collection, row)
-                key = digest(reader, sentences, scores.round(6).tolist())
-                if (stored := store.get(key)) is None:
-                    stored = {"output": self._read(version, sentences, scores)}
-                    store.put(key, stored)
-                outputs.append(stored["output"])
-                if time.monotonic() - last_news > _SECONDS_BETWEEN_NEWS:
-                    log.info(
-                        "%s has read %d of %d reviews", self.model, len(outputs), len(documents)
-                    )
-                    last_news = time.monotonic()
-        return np.array(outputs, float)
+            outputs = {key: stored["output"] for key in keys if (stored := store.get(key))}
+            if unread := {key: text for key, text in zip(keys, texts) if key not in outputs}:
+                outputs |= self._read(version, unread, store)
+        return np.array([outputs[key] for key in keys], float)
 
-    def _read(self, version: str, sentences: list[str], scores: Array) -> Array:
-        from harness.features import pretrained
+    def _read(
+        self, version: str, texts: dict[str, tuple[list[str], Array]], store: Store
+    ) -> Arrays:
+        from harness.features import acceleration, pretrained
 
-        is_folder = _folder(self.model) is not None
-        if is_folder and _version(self.model, None) != version:
+        folder = _folder(self.model)
+        if folder and _version(self.model, None) != version:
             raise HarnessError(f"The folder {self.model} has changed since this model was trained.")
-        source = str(_folder(self.model) or self.model)
-        return pretrained.load(source, version, is_folder).read(sentences, scores, self.pieces)
+        reader = pretrained.load(str(folder or self.model), version, folder is not None)
+
+        def read(key: str) -> Array:
+            store.put(key, {"output": (output := reader.read(*texts[key], self.pieces))})
+            return output
+
+        outputs, last_news = {}, time.monotonic()
+        with acceleration.readers() as pool:
+            for key, output in zip(texts, pool.map(read, texts)):
+                cancellation.check()
+                outputs[key] = output
+                if time.monotonic() - last_news > _SECONDS_BETWEEN_NEWS:
+                    log.info("%s has read %d of %d reviews", self.model, len(outputs), len(texts))
+                    last_news = time.monotonic()
+        return outputs
 
 
 def _sentences(collection: Collection, row: int) -> tuple[list[str], Array]:

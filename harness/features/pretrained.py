@@ -17,6 +17,7 @@ from huggingface_hub import hf_hub_download
 
 from harness.arrays import Array
 from harness.errors import HarnessError
+from harness.features import acceleration
 
 _BEFORE, _AFTER = "Review:", "Is this review positive or negative?"
 _ANSWERS = ("negative", "positive")
@@ -64,12 +65,12 @@ class Reader:
         is_cpu = not torch.cuda.is_available()
         self._model = kind.from_pretrained(
             name,
-            dtype=torch.bfloat16 if _has_fast_bfloat16() else torch.float32,
-            # On a processor, the fused attention does not use its bfloat16 instructions.
-            attn_implementation="eager" if is_cpu else None,
+            dtype=acceleration.fastest_dtype(),
             **source,
         ).to("cpu" if is_cpu else "cuda")
-        _fuse_activations(self._model.eval())
+        self._model.eval()
+        if is_cpu and config.model_type == "t5":
+            acceleration.speed_up_t5(self._model)
         positions = getattr(config, "max_position_embeddings", None)
         self._room = min(positions, self._tokenizer.model_max_length) - 24 if positions else None
 
@@ -108,16 +109,3 @@ class Reader:
 
     def _embedding(self, text: str) -> Any:
         return self._model(**self._inputs(text or ".")).last_hidden_state[0].float().mean(dim=0)
-
-
-def _has_fast_bfloat16() -> bool:
-    if torch.cuda.is_available():
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
-
-
-def _fuse_activations(model: Any) -> None:
-    """T5 spells this same function out in eight passes over its largest tensors."""
-    for module in list(model.modules()):
-        if type(getattr(module, "act", None)).__name__ == "NewGELUActivation":
-            module.act = torch.nn.GELU("tanh")

@@ -49,7 +49,7 @@ def test_an_interrupted_pass_resumes(reads, monkeypatch, cli):
     counted = pretrained.Reader.read
 
     def read_ten(*arguments):
-        if len(reads) == 10:
+        if len(reads) >= 10:
             raise KeyboardInterrupt
         return counted(*arguments)
 
