@@ -25,15 +25,16 @@ def summary(run: Run, tables: Tables) -> list[str]:
     best = max(rows, key=lambda row: row[picked_on])
     name, count = best["classifier"], len(run.answers[split][best["classifier"]])
     reviews = plural(count, "review" if run.is_folded else f"{split} review")
-    sentences = [f"{name} labels {_with_interval(best, split)} of the {reviews} correctly."]
+    sentences = [f"The {name} classifier labels {_with_interval(best, split)} of the {reviews} correctly."]
     if len(rows) > 1:
         where = "in cross-validation" if run.is_folded else f"on {picked_on}"
         sentences.append(f"It has the highest score {where} of the {len(rows)} classifiers.")
     if best.get("chosen_on") == split:
         sentences.append("Its settings were chosen on those same reviews, so that score flatters.")
-    for other in rows:
-        if other["classifier"] in (REFERENCE, "baseline") and other is not best:
-            sentences.append(f"{other['classifier']} gets {_percent(other[split])}.")
+    others = [r for r in rows if r["classifier"] in (REFERENCE, "baseline") and r is not best]
+    if others:
+        scores = (f"{_percent(other[split])} for {other['classifier']}" for other in others)
+        sentences.append(f"That compares with {' and '.join(scores)}.")
     return [*sentences, *_noise(tables, split, best, count)]
 
 

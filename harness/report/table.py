@@ -96,8 +96,10 @@ def _is_number(value: object) -> bool:
 def _spelled(value: object, decimals: int) -> str:
     if isinstance(value, bool):
         return "yes" if value else ""
-    if isinstance(value, int | float):
-        return f"{value:,}" if isinstance(value, int) else f"{value:,.{decimals}f}"
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, float):
+        return "<0.0001" if 0 < value < 0.00005 else f"{value:,.{decimals}f}"
     return "" if value is None else str(value)
 
 

@@ -1,0 +1,111 @@
+"""Prints each command's time and peak memory, and how many times as fast as its peer it is."""
+
+import argparse
+import itertools
+import shutil
+import tempfile
+from pathlib import Path
+
+from benchmarks import inputs
+from benchmarks.measure import Cost, measure
+from harness.classifiers.catalogue import CLASSIFIERS, DEFAULTS, FIXED_SETS
+from harness.svmlight.binaries import find_binaries
+
+PEER = Path(__file__).with_name("peer.py")
+
+
+class Bench:
+    def __init__(self, scratch: Path, repeats: int) -> None:
+        self.scratch, self.repeats, self._count = scratch, repeats, itertools.count()
+        self.workspace = scratch / "none"
+        print(
+            f"{'':44}{'seconds':>8}{'own CPU':>9}{'MiB':>7}{'peer':>8}{'MiB':>7}{'ratio':>7}  goal"
+        )
+
+    def peer(self, *arguments: object) -> Cost:
+        return _median([measure(PEER, *arguments) for _ in range(self.repeats)])
+
+    def cold(self, *arguments: object, once: bool = False) -> Cost:
+        """Each time in a new workspace. The last one stays, for `warm`."""
+        costs = []
+        for _ in range(1 if once else self.repeats):
+            shutil.rmtree(self.workspace, ignore_errors=True)
+            self.workspace = self.scratch / f"workspace{next(self._count)}"
+            costs.append(measure("-m", "harness", *arguments, "--workspace", self.workspace))
+        return _median(costs)
+
+    def warm(self, *arguments: object) -> Cost:
+        command = ("-m", "harness", *arguments, "--workspace", self.workspace)
+        return _median([measure(*command) for _ in range(self.repeats)])
+
+
+def _median(costs: list[Cost]) -> Cost:
+    return sorted(costs)[len(costs) // 2]
+
+
+def show(work: str, ours: Cost, peer: Cost | None = None, goal: str = "") -> None:
+    beside = " " * 22
+    if peer:
+        beside = f"{peer.seconds:8.2f}{peer.mebibytes:7.0f}{peer.seconds / ours.seconds:7.1f}"
+    own = f"{ours.seconds:8.2f}{ours.own_cpu:9.2f}{ours.mebibytes:7.0f}"
+    print(f"{work:44}{own}{beside}  {goal}", flush=True)
+
+
+def on_polarity(bench: Bench) -> None:
+    raw, tagged, tagger = inputs.polarity(bench.scratch)
+    usual = bench.peer("five-sets", raw, tagger, find_binaries())
+    show("five sets, raw text", bench.cold("train", *FIXED_SETS, "--corpus", raw), usual, "10")
+    quickest = bench.peer("five-sets", tagged, "tagged", "liblinear")
+    ours = bench.cold("train", *FIXED_SETS, "--corpus", tagged)
+    show("five sets, word/TAG text", ours, quickest, "2.5, in no more memory")
+    show("run-all", bench.cold("run-all", "--corpus", raw), usual, "2, under 1 GiB")
+    show("run-all again", bench.warm("run-all"), usual, "10")
+    show("report", bench.warm("report"), goal="under 3 s")
+    show("--help", measure("-m", "harness", "--help"))
+
+
+def on_imdb(bench: Bench, source: str) -> None:
+    corpus, model = inputs.imdb(bench.scratch, source), bench.scratch / "peer.pickle"
+    ours = bench.cold("train", *FIXED_SETS, "--corpus", corpus, once=True)
+    show("five sets, IMDB", ours, goal="own CPU under 9 times the raw text's, under 2 GiB")
+    measure(PEER, "fit-unigrams", corpus / "train", model)
+    first = min((corpus / "test/pos").iterdir())
+    one = inputs.write(bench.scratch / "one", {first.name: first.read_bytes()})
+    for work, folder in (("predict 25,000 reviews", corpus / "test"), ("predict one review", one)):
+        ours = bench.warm("predict", folder, "--model", "unigrams")
+        show(work, ours, bench.peer("predict", model, folder), "2")
+    ours = bench.cold("run-all", "--corpus", corpus, once=True)
+    show("run-all, IMDB", ours, goal="under 300 s and 4 GiB")
+
+
+def the_rest(bench: Bench) -> None:
+    bench.cold("run-all", once=True)
+    for command in ("inspect unigrams", "inspect optimized", "bundle"):
+        show(command, bench.warm(*command.split()))
+    api = f"import harness; harness.run_all(workspace={str(bench.scratch / 'api')!r})"
+    show("harness.run_all()", measure("-c", api))
+    others = [f"train {name}" for name in CLASSIFIERS if name not in (*DEFAULTS, "encoder")]
+    for command in ("features", "stats", "cv unigrams", *others):
+        show(command, bench.cold(*command.split(), once=True))
+    for shape, corpus in zip(("200,000 lines", "20 huge reviews"), inputs.reshaped(bench.scratch)):
+        for command in ("features", "run-all nb"):
+            show(f"{command}, {shape}", bench.cold(*command.split(), "--corpus", corpus, once=True))
+        show(f"predict, {shape}", bench.warm("predict", corpus))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("groups", nargs="*", default=["polarity"], help="polarity, imdb or rest")
+    parser.add_argument("--imdb", default="imdb", help="its archive, if not to be downloaded")
+    parser.add_argument("--repeats", type=int, default=3, help="the median of these counts")
+    options = parser.parse_args()
+    groups = {"polarity": on_polarity, "imdb": lambda b: on_imdb(b, options.imdb), "rest": the_rest}
+    if unknown := set(options.groups) - groups.keys():
+        parser.error(f"there is no group {unknown.pop()}")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(Path(scratch), options.repeats)
+        for group in options.groups:
+            groups[group](bench)
+
+
+main()

@@ -1,0 +1,44 @@
+"""Measures one command: its time, its own processor time, and its memory with its children's."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+import psutil
+
+
+class Cost(NamedTuple):
+    seconds: float
+    own_cpu: float  # without SVMlight's
+    mebibytes: float
+
+
+def measure(*arguments: object) -> Cost:
+    """Runs Python with these arguments."""
+    with tempfile.TemporaryFile() as printed:
+        start = time.perf_counter()
+        child = psutil.Popen([sys.executable, *map(str, arguments)], stdout=printed, stderr=printed)
+        ended, samples = threading.Event(), [0]
+        watcher = threading.Thread(target=_watch_memory, args=(child, ended, samples))
+        watcher.start()
+        os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)
+        seconds, cpu = time.perf_counter() - start, child.cpu_times()
+        ended.set()
+        watcher.join()
+        if child.wait():
+            printed.seek(0)
+            raise subprocess.SubprocessError(f"{arguments} failed:\n{printed.read().decode()}")
+    return Cost(seconds, cpu.user + cpu.system, max(samples) / 2**20)
+
+
+def _watch_memory(process: psutil.Process, ended: threading.Event, samples: list[int]) -> None:
+    while not ended.wait(0.05):
+        with suppress(psutil.Error):
+            # A child that has not yet started its program still shows its parent's memory.
+            family = [process, *(c for c in process.children() if c.name() != process.name())]
+            samples.append(sum(member.memory_info().rss for member in family))

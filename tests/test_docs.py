@@ -1,0 +1,44 @@
+import re
+import shlex
+from pathlib import Path
+
+from harness.classifiers.catalogue import CLASSIFIERS
+from harness.classifiers.spec import parse_spec
+from tests.support import PROJECT, toy_reviews, write_table
+
+PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (PROJECT / page).read_text(), re.DOTALL)
+
+
+def test_the_python_examples():
+    examples, names = blocks("docs/python.md", "python"), {}
+    assert len(examples) == 3
+    for example in examples:
+        exec(example, names)
+
+
+def test_the_examples_of_commands(cli):
+    write_table(Path("reviews.csv"), toy_reviews())
+    write_table(Path("final.csv"), toy_reviews(5, seed=1))
+    Path("sample_submission.csv").write_text("id,label\n1,pos\n")
+    lines = [line for block in blocks("docs/commands.md", "sh") for line in block.splitlines()]
+    assert len(lines) == 6
+    for line in lines:
+        piped, _, command = line.rpartition("| ")
+        assert cli(*shlex.split(command)[1:], stdin=piped.encode()).out
+
+
+def test_every_classifier_that_the_docs_spell_out_is_valid():
+    spelled = re.compile(rf"\b(?:{'|'.join(CLASSIFIERS)}):\w+=[^\s`]+")
+    names = {name for page in PAGES for name in spelled.findall(page.read_text())}
+    assert len(names) > 5
+    assert all(parse_spec(name).candidates for name in names)
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), (page.name, target)
