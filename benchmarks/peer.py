@@ -51,14 +51,14 @@ class Ranked:
 
 
 def five_matrices(reviews, is_training):
-    plain = [[[token[: token.rindex("/")] for token in line] for line in r] for r in reviews]
+    plain = [[[token.rpartition("/")[0] for token in line] for line in r] for r in reviews]
     words = Ranked(([w for line in r for w in line] for r in plain), is_training)
     pairs = Ranked(([" ".join(p) for s in r for p in pairwise(s)] for r in plain), is_training)
     tagged = Ranked(([token for line in r for token in line] for r in reviews), is_training)
     adjective = ("/JJ", "/JJR", "/JJS")
     adjectives = Ranked(
         (
-            [t[: t.rindex("/")] for line in r for t in line if t.endswith(adjective)]
+            [t.rpartition("/")[0] for line in r for t in line if t.endswith(adjective)]
             for r in reviews
         ),
         is_training,
@@ -67,7 +67,9 @@ def five_matrices(reviews, is_training):
     return {
         "unigrams": words.presence[:, : words.frequent],
         "bigrams": pairs.presence[:, : words.frequent],
-        "unigrams_pos": tagged.presence[:, [t[: t.rindex("/")] in frequent for t in tagged.terms]],
+        "unigrams_pos": tagged.presence[
+            :, [t.rpartition("/")[0] in frequent for t in tagged.terms]
+        ],
         "adjectives": adjectives.presence[:, : adjectives.frequent],
         "top_unigrams": words.presence[:, : adjectives.frequent],
     }

@@ -1,5 +1,6 @@
 """The command line: the only place that prints or exits."""
 
+import gc
 import os
 import signal
 
@@ -13,6 +14,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Jobs run side by side, so threads inside BLAS would only compete with them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Millions of words and rows are made, and hardly a cycle: collecting often only costs time.
+    gc.set_threshold(200_000)
     start_logging()
     try:
         app(prog_name="harness")

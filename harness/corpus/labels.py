@@ -1,6 +1,7 @@
 """Turns labels, as users spell them, into +1 and -1."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -11,18 +12,22 @@ KNOWN = {
     **dict.fromkeys(["pos", "positive", "positives", "1", "+", "true", "good"], 1),
     **dict.fromkeys(["neg", "negative", "negatives", "0", "-1", "-", "false", "bad"], -1),
 }
-_WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:[.,]0+)?")
+_MISSING = {"na", "n/a", "nan", "null", "none", "?"}
+_NUMBER = re.compile(r"[+-]?\d{1,9}([.,]\d+)?(e[+-]\d\d)?")
 
 
 @lru_cache(maxsize=4096)
 def spelling(label: str) -> str:
     """One spelling for labels that differ only in case, spacing or number format."""
-    label = " ".join(label.casefold().replace("−", "-").split()).removeprefix("__label__")
-    return number[1] if (number := _WHOLE_NUMBER.fullmatch(label)) else label
+    label = unicodedata.normalize("NFKC", label).casefold().replace("−", "-")
+    label = " ".join(label.split()).removeprefix("__label__")
+    if _NUMBER.fullmatch(label):
+        return f"{float(label.replace(',', '.')):.12g}"
+    return "" if label in _MISSING else label
 
 
 def is_known(cell: str) -> bool:
-    return len(cell) < 20 and spelling(cell) in KNOWN
+    return len(cell) < 40 and spelling(cell) in KNOWN
 
 
 def given_labels(options: ReadOptions) -> dict[str, int]:

@@ -39,7 +39,7 @@ def tokenise(texts: Sequence[str]) -> tuple[Tokens, Column | None]:
     sizes, pieces = np.diff(np.flatnonzero(is_end), prepend=-1) - 1, pieces[~is_end]
     is_raw = _is_raw(pieces, sizes, plain_chunks, len(tagged_chunks), chunks, bounds)
 
-    pairs = [word_and_tag(chunk) for chunk in tagged_chunks]
+    pairs = list(map(word_and_tag, tagged_chunks))
     piece_tags = np.append(np.zeros_like(pieces), number((tag for _, tag in pairs), tags))
     pieces = np.append(pieces, number((word.lower() for word, _ in pairs), words))
     sizes = np.append(sizes, np.ones(len(pairs), int))

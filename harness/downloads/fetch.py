@@ -124,7 +124,7 @@ def _from_conda(pin: Pin, folder: Path) -> Path:
     client = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
     if client is None:
         raise HarnessError("none of micromamba, mamba and conda is on PATH")
-    log.info("Fetching conda-forge's nltk_data instead (500 MB, once; 11 MB are kept)")
+    log.info("Fetching conda-forge's nltk_data instead (500 MB, once; it takes a few minutes)")
     command = [client, "create", "--yes", "--quiet", "--no-deps", "--prefix", str(folder / "env")]
     done = subprocess.run(
         [*command, "--override-channels", "--channel", "conda-forge", _CONDA_PACKAGE],

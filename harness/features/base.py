@@ -62,7 +62,7 @@ class FeatureSet(ABC):
         matrix = matrix.tocsc().tocsr()  # sorts each row's ids, sooner than sort_indices does
         if self.unit_length:
             scaled_to(1, matrix)
-        matrix.data = matrix.data.astype(float).round(_DECIMALS).astype(np.float32)
+        matrix.data[:] = matrix.data.astype(float).round(_DECIMALS)
         matrix.eliminate_zeros()
         return matrix
 

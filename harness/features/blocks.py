@@ -1,6 +1,6 @@
 """A block is one group of a feature set's columns: fitted on training reviews, applied to any."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -13,6 +13,7 @@ from harness.downloads.pins import OPINION_LEXICON, Pin
 from harness.features.counts import Vocabulary
 from harness.features.cutoffs import Selection
 from harness.features.wordlists import opinion_words
+from harness.store import digest
 
 
 class Block(Protocol):
@@ -40,16 +41,25 @@ class TermBlock:
 
     def fit(self, training: Labelled, counted: Documents) -> Arrays:
         counts, columns, totals = self.selection.choose(counted)
-        return counts.vocabulary(columns).to_arrays() | {"totals": totals}
+        learned = counts.vocabulary(columns).to_arrays() | {"totals": totals}
+        counted.collection.once(self._columns_key(learned), lambda: columns.astype(np.int32))
+        return learned
 
     def transform(self, learned: Arrays, documents: Documents) -> Sparse:
         counts = self.selection.terms.counts(documents.collection)
-        matrix = counts.select(documents.rows, Vocabulary.from_arrays(learned))
+        columns = documents.collection.once(
+            self._columns_key(learned), lambda: counts.columns(Vocabulary.from_arrays(learned))
+        )
+        matrix = counts.matrix[documents.rows][:, columns]
         matrix.data = matrix.data.astype(np.float32) if self.counts else np.ones(matrix.nnz, "f4")
         return matrix
 
     def names(self, learned: Arrays, columns: Array) -> list[str]:
         return Vocabulary.from_arrays(learned).terms(columns)
+
+    def _columns_key(self, learned: Arrays) -> Hashable:
+        """A vocabulary is looked up once in each collection."""
+        return self.selection.terms, digest(learned["words"].tobytes(), learned["parts"].tobytes())
 
 
 @dataclass(frozen=True)

@@ -70,8 +70,8 @@ class Counts:
         words = [self.words[n] for n in self._in_order[is_used].tolist()]
         return Vocabulary(words, (np.cumsum(is_used, dtype=np.int32) - 1)[parts])
 
-    def select(self, rows: Array, vocabulary: Vocabulary) -> Sparse:
-        """Some documents' counts of a vocabulary's terms, in its order."""
+    def columns(self, vocabulary: Vocabulary) -> Array:
+        """Where the matrix has each of a vocabulary's terms."""
         known = np.fromiter(map(self._indices.get, vocabulary.words, repeat(-1)), np.int64)
         parts = known[vocabulary.parts]
         keys = np.where((parts >= 0).all(axis=1), parts @ self._place_values, -1)
@@ -80,7 +80,7 @@ class Counts:
         columns[order] = np.searchsorted(self.keys, keys[order])
         found = columns < len(self.keys)
         found[found] = self.keys[columns[found]] == keys[found]
-        return self.matrix[rows][:, np.where(found, columns, len(self.keys))]
+        return np.where(found, columns, len(self.keys)).astype(np.int32)
 
     @cached_property
     def _indices(self) -> dict[str, int]:

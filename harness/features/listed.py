@@ -37,7 +37,7 @@ class ListedWords(FeatureSet):
         scores.pop("", None)
         vocabulary = Vocabulary.of_words(list(scores))
         counts = Terms(cleaning=self.cleaning).counts(training.documents.collection)
-        totals = counts.select(training.documents.rows, vocabulary).sum(axis=0)
+        totals = counts.matrix[training.documents.rows].sum(axis=0)[counts.columns(vocabulary)]
         return nest("0", vocabulary.to_arrays() | {"totals": totals}) | {
             "totals": totals,
             "order": np.arange(len(scores), dtype=np.int32),

@@ -28,11 +28,13 @@ def subjectivity(collection: Collection) -> Array:
 
 def _score(tokens: Tokens) -> Array:
     by_sentence = replace(tokens, documents=tokens.sentences)
-    rows = np.arange(len(tokens.sentences) - 1)
-    own = np.zeros(len(rows))
+    own = np.zeros(len(tokens.sentences) - 1)
     for length in (1, 2):
         vocabulary, log_odds = _naive_bayes(length)
-        own += count(by_sentence, length).select(rows, vocabulary).sign() @ log_odds
+        counts = count(by_sentence, length)
+        weights = np.zeros(counts.matrix.shape[1])
+        weights[counts.columns(vocabulary)] = log_odds
+        own += counts.matrix.sign() @ weights
     share = _NEIGHBOURS_SHARE * ~np.isin(tokens.sentences[1:-1], tokens.documents)
     scores = own.copy()
     scores[1:] += share * own[:-1]

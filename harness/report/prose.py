@@ -25,7 +25,9 @@ def summary(run: Run, tables: Tables) -> list[str]:
     best = max(rows, key=lambda row: row[picked_on])
     name, count = best["classifier"], len(run.answers[split][best["classifier"]])
     reviews = plural(count, "review" if run.is_folded else f"{split} review")
-    sentences = [f"The {name} classifier labels {_with_interval(best, split)} of the {reviews} correctly."]
+    sentences = [
+        f"The {name} classifier labels {_with_interval(best, split)} of the {reviews} correctly."
+    ]
     if len(rows) > 1:
         where = "in cross-validation" if run.is_folded else f"on {picked_on}"
         sentences.append(f"It has the highest score {where} of the {len(rows)} classifiers.")

@@ -14,7 +14,7 @@ from harness.predictions import TIE, Prediction
 from harness.results import MAIN, Results
 from harness.workspace import read_json
 
-POOLED = "accuracy"  # stands for the split where all folds are taken together
+POOLED = "all_folds"  # stands for the split where all folds are taken together
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,12 @@ def trials(run: Run, name: str) -> Table:
     for same in by_settings.values():
         right, total, chosen = (sum(t[key] for t in same) for key in ("right", "reviews", "chosen"))
         row: Row = same[0]["settings"] | {"size": max(trial["features"] for trial in same)}
-        row |= rate("accuracy", right, total) if total else {"problem": same[0]["problem"]}
+        if not total:
+            row["problem"] = same[0]["problem"]
+        elif run.is_folded:  # each review counts in several folds, so an interval would flatter
+            row["accuracy"] = percent(right, total)
+        else:
+            row |= rate("accuracy", right, total)
         rows.append(row | ({"folds_won": chosen} if run.is_folded else {"chosen": bool(chosen)}))
     return Table.of(rows)
 

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from scipy.special import bdtr
-
 from harness.report.table import Row
 
 SIGNIFICANCE = 0.05
@@ -29,6 +27,8 @@ def rate(name: str, right: int, total: int) -> Row:
 
 def mcnemar(only_first: int, only_second: int) -> float:
     """The exact two-sided test, from the reviews that just one of two classifiers got right."""
+    from scipy.special import bdtr  # slow to import, and `train` prints no tests
+
     return min(1.0, 2 * float(bdtr(min(only_first, only_second), only_first + only_second, 0.5)))
 
 

@@ -82,6 +82,7 @@ FORMS = {
     "lone quotes": lambda: saved("a.tsv", tab_separated("1", "0")),
     "tabs in a .txt": lambda: saved("a.txt", tab_separated("+1", "-1").encode("utf-16")),
     "gzip": lambda: saved("a.tsv.gz", gzip.compress(tab_separated("TRUE", "false").encode())),
+    "numpy's numbers": lambda: saved("a.tsv", tab_separated("1.000e+00", "0,0")),
     "json lines": lambda: saved(
         "a.jsonl",
         "\n".join(
@@ -154,7 +155,7 @@ def test_flags_settle_what_is_ambiguous():
 
 
 def test_nothing_vanishes_or_merges_in_silence():
-    rows = [*ROWS, ("x", "no label here", ""), ("y", " ", "pos"), ("q", "a second q", "neg")]
+    rows = [*ROWS, ("x", "no label here", "NA"), ("y", " ", "pos"), ("q", "a second q", "neg")]
     reviews, notes = read(write_table(Path("a.csv"), rows), split="100/0/0")
     assert len(reviews["train"]) == len(ROWS) + 1
     for said in ("(no label): a.csv, row 14", "(no text): a.csv, row 15", "repeated id: q~2"):

@@ -52,4 +52,4 @@ def test_shuffled_labels_give_chance_though_the_ids_name_the_true_class():
     random.Random(0).shuffle(labels)
     rows = [(name, data.decode()[-1500:], y) for (name, data), y in zip(reviews, labels)]
     tables = harness.cross_validate("optimized", folds=2, corpus=write_table(Path("a.csv"), rows))
-    assert 42 < tables["accuracy"].accuracy[0] < 58
+    assert 42 < tables["accuracy"].all_folds[0] < 58

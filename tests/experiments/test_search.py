@@ -34,7 +34,7 @@ def test_how_much_is_held_out_inside_training(per_class, rounds):
 
 
 def test_ten_folds_of_unigrams_land_near_pang_and_lees():
-    assert harness.cross_validate("unigrams")["accuracy"].accuracy[0] == pytest.approx(
+    assert harness.cross_validate("unigrams")["accuracy"].all_folds[0] == pytest.approx(
         87.15, abs=1.5
     )
 
