@@ -42,6 +42,15 @@ def read_grid(data: bytes, name: str, encoding: str | None) -> Grid:
     return Grid(_separated_rows(text, separator, name), separator)
 
 
+def one_column(text: str) -> Grid:
+    """Quoted as a spreadsheet would, or else a text a line."""
+    for separator in ",;":
+        rows, problem = _quoted_rows(text, separator)
+        if problem is None and all(len(cells) == 1 for _, cells in rows):
+            return Grid(rows)
+    return Grid([(n, [line]) for n, line in enumerate(split_lines(text), 1) if line.strip()])
+
+
 def find_separator(text: str) -> str:
     """The one that sets a label apart in most rows, or else gives the most even rows."""
 

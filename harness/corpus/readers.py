@@ -2,18 +2,17 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 
 from harness.archives import Files, check_size
 from harness.corpus import grids, labels
 from harness.corpus.layout import Layout, Member, find_layout
 from harness.corpus.reviews import ReadOptions, Review, decode, printable, split_lines
-from harness.corpus.tables import looks_like_a_table, read_table
+from harness.corpus.tables import Labels, looks_like_a_table, read_table
 from harness.errors import HarnessError, plural, some
 
 
 def read_corpus(
-    files: Files, where: str, options: ReadOptions, notes: list[str], needs_labels: bool = True
+    files: Files, where: str, options: ReadOptions, notes: list[str], wanted: Labels
 ) -> list[Review]:
     """The reviews of the one corpus among these files. A test set needs no labels."""
     layout = find_layout(files, labels.given_labels(options))
@@ -26,9 +25,9 @@ def read_corpus(
         [(root, members)] = layout.corpora.items()
         layout.left_out["outside the corpus"] += layout.loose
     else:
-        root, members = "", _loose_members(layout.loose, files, options, needs_labels)
+        root, members = "", _loose_members(layout.loose, files, options, wanted == "needed")
     _note_left_out(layout, notes)
-    return _read(files, root, _positive_first(members), options, notes, needs_labels)
+    return _read(files, root, _in_order(members), options, notes, wanted)
 
 
 def read_new_texts(
@@ -40,7 +39,7 @@ def read_new_texts(
     members = [member for members in layout.corpora.values() for member in members]
     paths = sorted([*(member.path for member in members), *layout.loose], key=_natural_order)
     members = [_unlabelled(path, files, options, by_line, len(paths) == 1) for path in paths]
-    return _read(files, "", members, replace(options, label_column=None), notes, needs_labels=False)
+    return _read(files, "", members, options, notes, "ignored")
 
 
 def _natural_order(path: str) -> str:
@@ -78,7 +77,7 @@ def _drop_other_tables(layout: Layout, files: Files, options: ReadOptions) -> No
     for root, members in layout.corpora.items():
         if [member.path for member in members] == [root]:
             try:
-                read_table(files[root].read(), root, options, [], needs_labels=True)
+                read_table(files[root].read(), root, options, [], "needed")
             except HarnessError:
                 others.append(root)
     if len(others) < len(layout.corpora):
@@ -94,8 +93,9 @@ def _note_left_out(layout: Layout, notes: list[str]) -> None:
             notes.append(f"Left out {plural(len(paths), 'file')} ({reason}): {examples}.")
 
 
-def _positive_first(members: list[Member]) -> list[Member]:
-    return sorted(members, key=lambda member: -labels.KNOWN.get(member.label, 0))
+def _in_order(members: list[Member]) -> list[Member]:
+    """The test set last, and positive reviews first."""
+    return sorted(members, key=lambda m: (m.split == "test", -labels.KNOWN.get(m.label, 0)))
 
 
 def _read(
@@ -104,11 +104,11 @@ def _read(
     members: list[Member],
     options: ReadOptions,
     notes: list[str],
-    needs_labels: bool,
+    wanted: Labels,
 ) -> list[Review]:
     check_size("The input", sum(files[member.path].size for member in members))
     sharing_a_split = Counter(member.split for member in members)
-    reviews = []
+    reviews: list[Review] = []
     for path, kind, label, split in members:
         name = printable(path.removeprefix(f"{root}/"))
         data = files[path].read()
@@ -118,12 +118,12 @@ def _read(
         if kind == "lines":
             lines = enumerate(split_lines(decode(data, name, options.encoding)), 1)
             rows = [Review(str(n), line, file=name, row=n) for n, line in lines if line.strip()]
+        elif label or (split == "test" and len(sharing_a_split) > 1):
+            rows = read_table(data, name, options.after(reviews), notes, "optional")
         else:
-            is_needed = needs_labels and not label and split != "test"
-            rows = read_table(data, name, options, notes, is_needed)
+            rows = read_table(data, name, options, notes, wanted)
         prefix = f"{name}:" if sharing_a_split[split] > 1 else ""
         reviews += [
-            Review(prefix + r.id, r.text, r.label or label, r.split or split, name, r.row)
-            for r in rows
+            Review(prefix + r.id, r.text, r.label or label, r.split or split, *r[4:]) for r in rows
         ]
     return reviews

@@ -1,7 +1,7 @@
 """What every reader returns, and the options that it is given."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 from harness.errors import HarnessError, UsageError
 
@@ -13,6 +13,7 @@ class Review(NamedTuple):
     split: str = ""
     file: str = ""
     row: int = 0
+    label_column: str = ""
 
     @property
     def place(self) -> str:
@@ -26,6 +27,11 @@ class ReadOptions:
     positive: str | None = None
     negative: str | None = None
     encoding: str | None = None
+
+    def after(self, reviews: list[Review]) -> Self:
+        """For a test set, whose labels are in the same column as these reviews' were."""
+        column = reviews[0].label_column if reviews else ""
+        return replace(self, label_column=self.label_column or column or None)
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:

@@ -87,7 +87,7 @@ def load_corpus(source: Source) -> Corpus:
             notes.append(
                 f"Left out the corpus's own {plural(len(by_split['test']), 'test review')}."
             )
-        by_split["test"] = _read(source.test, source, notes, polarities)[0]
+        by_split["test"] = _read(source.test, source.after([entries[0][0]]), notes, polarities)[0]
     kept = {split: _with_unique_ids(by_split[split], notes) for split in SPLITS if by_split[split]}
     whole = _labelled([entry for entries in kept.values() for entry in entries])
     names = np.repeat(list(kept), [len(entries) for entries in kept.values()])
@@ -112,7 +112,7 @@ def _read(
 ) -> tuple[list[_Entry], dict[str, int]]:
     """`settled` is given for a test set: the classes of the corpus's labels."""
     is_test = settled is not None
-    reviews = read_corpus(_files(name), name, options, notes, needs_labels=not is_test)
+    reviews = read_corpus(_files(name), name, options, notes, "optional" if is_test else "needed")
     polarities = labels.polarities(reviews, options, settled)
     entries, left_out = [], defaultdict(list)
     for review in reviews:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from harness.errors import HarnessError, UsageError, some
 from harness.results import MAIN, Results, file_stem
@@ -88,10 +88,7 @@ def _scan(path: Path, doc: str | None, found: Inspection, near: list[tuple[str, 
                 ends = parse_example(f"{label} {rest[0].rsplit(None, 1)[-1] if rest else ''}")
                 if name == doc or (doc is None and not found.examples):
                     found.examples.append((path.name, parse_example(line)))
-                elif doc and doc in (
-                    name.rpartition("/")[2],
-                    name.rpartition("/")[2].rpartition(".")[0],
-                ):
+                elif doc and doc in (PurePosixPath(name).name, PurePosixPath(name).stem):
                     near.append((path.name, parse_example(line)))
             except ValueError:
                 raise HarnessError(f"{path}, line {number} is not in SVMlight's format.") from None

@@ -83,6 +83,15 @@ def test_named_splits_are_kept_or_pooled_and_repeats_are_counted(form):
     assert "pooled" in " ".join(pooled.notes)
 
 
+@pytest.mark.parametrize(("column", "size"), [("Liked", (3, 3)), ("Verified", (0, 0))])
+def test_a_test_sets_labels_are_in_the_column_that_trainings_were(column, size):
+    for name, count, last in (("train", 9, "Liked"), ("test", 3, column)):
+        rows = [(text, int(y == "pos")) for _, text, y in toy_reviews(count)]
+        write_table(Path("in", f"{name}.csv"), rows, header=("Review", last))
+    assert sizes(load("in"))["test"] == size
+    assert sizes(load("in/train.csv", test="in/test.csv"))["test"] == size
+
+
 @pytest.mark.parametrize("split", ["80/20", "50/50/50", "a/b/c", "-10/10/100", "nan/0/0"])
 def test_wrong_shares(split, toy):
     with pytest.raises(HarnessError, match="adding up to 100"):

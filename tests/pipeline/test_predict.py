@@ -54,6 +54,18 @@ def test_the_inputs_own_ids_and_order(predict, files, arguments, ids):
         assert [row[2] for row in rows] == [row[2] for row in expected]
 
 
+@pytest.mark.parametrize("header", ["", "Review text\n"])
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_no_text_in_a_list_is_taken_for_a_header_or_cut_at_a_separator(predict, header, quote):
+    texts = ["It is superb; truly", "great review, dull plot", "no, thanks", "awful"]
+    Path("a.csv").write_text(
+        header + "".join(f"{quote * (',' in t)}{t}{quote * (',' in t)}\n" for t in texts)
+    )
+    rows = predict("a.csv")
+    assert len(rows) == 5
+    assert rows == predict("-", stdin="\n".join(texts).encode())
+
+
 @pytest.mark.parametrize(
     ("sample", "expected"),
     [
