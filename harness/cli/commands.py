@@ -30,7 +30,7 @@ def _known(names: list[str] | None) -> list[str] | None:
 Classifiers = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[CLASSIFIER]...",
+        metavar="CLASSIFIER",
         callback=_known,
         help="Such as unigrams, unigrams:c=0.1 or knn:k=1/3/5. Default: baseline and the six sets.",
     ),
@@ -72,7 +72,7 @@ def features(
     options: Options,
     sets: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[SET]...", callback=_known, help="Default: the five fixed sets."),
+        typer.Argument(metavar="SET", callback=_known, help="Default: the five fixed sets."),
     ] = None,
 ) -> None:
     """Write the splits and the SVMlight feature files."""

@@ -19,8 +19,11 @@ def read_corpus(
     if len(layout.corpora) > 1:
         _drop_other_tables(layout, files, options)
     if len(layout.corpora) > 1:
-        choices = "".join(f"\n  {where}/{root}".rstrip("/") for root in sorted(layout.corpora)[:30])
-        raise HarnessError(f"{where} holds several corpora. Name one of them:{choices}")
+        places = {
+            root or m.path.partition("/")[0] for root, ms in layout.corpora.items() for m in ms
+        }
+        listed = "".join(f"\n  {where}/{printable(place)}" for place in sorted(places)[:30])
+        raise HarnessError(f"{where} holds several corpora. Name one, or move the others:{listed}")
     if layout.corpora:
         [(root, members)] = layout.corpora.items()
         layout.left_out["outside the corpus"] += layout.loose

@@ -38,7 +38,10 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     if encoding is None:
         from bs4 import UnicodeDammit
 
-        text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+        decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+        text, found = decoded.unicode_markup or "", decoded.original_encoding or "utf"
+        if decoded.contains_replacement_characters or not found.startswith(("utf", "cp1252")):
+            raise HarnessError(f"{name} is not UTF-8, UTF-16 or cp1252 text. Give --encoding.")
     else:
         try:
             text = data.decode(encoding).removeprefix("\ufeff")

@@ -25,7 +25,7 @@ def asked_for(options: Options) -> dict[str, Any]:
     given: dict[str, Any] = dict(options)
     asked = {f.name: given[f.name] for f in fields(Source) if given.get(f.name) is not None}
     for name, value in asked.items():
-        if name in ("corpus", "test") and value not in CORPORA:
+        if name in ("corpus", "test") and (value not in CORPORA or Path(value).exists()):
             asked[name] = str(Path(value).expanduser().resolve())
         elif name != "seed":
             asked[name] = str(value)

@@ -40,6 +40,8 @@ def check_options(options: Options) -> None:
             f"There is no option {some(sorted(unknown))}. "
             f"There are: {', '.join(Options.__annotations__)}."
         )
+    if "" in (options.get("corpus"), options.get("test")):
+        raise UsageError("--corpus and --test cannot be empty.")
     if not 0 <= (options.get("seed") or 0) < 2**32:
         raise UsageError("--seed must be a whole number from 0 to 4294967295.")
     if (jobs := options.get("jobs")) is not None and jobs < 1:

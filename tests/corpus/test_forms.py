@@ -132,6 +132,10 @@ def test_a_quoted_text_may_span_lines():
         ({"a.txt": "a", "b.txt": "b"}, "no labelled reviews"),
         ({f"{c}/{y}/a.txt": "a" for c in "xz" for y in ("pos", "neg")}, "(?s)several.*in/x.*in/z"),
         ({"pos/a.txt": "a b".encode("utf-16-le"), "neg/b.txt": "b"}, "--encoding"),
+        (
+            {"pos/a.txt": "面白い、映画".encode("shift_jis"), "neg/b.txt": "b"},
+            "pos/a.txt.*--encoding",
+        ),
         ({"pos/a.txt": "a " * 1_000_001, "neg/b.txt": "b"}, "limit is 2,000,000"),
     ],
 )

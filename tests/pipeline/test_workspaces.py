@@ -99,6 +99,11 @@ def test_a_set_without_features_is_skipped_and_the_rest_run(cli):
     assert classifiers() == {"baseline", "unigrams", "bigrams", "unigrams_pos", "optimized"}
 
 
+def test_a_folder_with_a_corpus_name_is_the_users_own(cli):
+    write_table(Path("polarity/a.csv"), toy_reviews())
+    assert "train: 32 positive" in cli("features", "unigrams", "--corpus", "polarity").err
+
+
 def test_the_workspace_may_be_the_corpus_folder(cli):
     write_table(Path("a.csv"), toy_reviews())
     first = cli("run-all", "unigrams", "--corpus", ".").out

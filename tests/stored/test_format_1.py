@@ -1,0 +1,27 @@
+"""What version 1.0.0 stored must open in every later version, and give what it gave then."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import harness
+from tests.support import read_csv
+
+STORED = Path(__file__).with_name("format-1")
+EXPECTED = json.loads((STORED / "expected.json").read_text())
+
+
+@pytest.mark.parametrize("name", EXPECTED["scores"])
+def test_a_saved_model(name):
+    model = harness.load_model(STORED / "models" / f"{name}.npz")
+    assert model.score(EXPECTED["texts"]) == pytest.approx(EXPECTED["scores"][name], abs=1e-4)
+
+
+def test_a_results_folder(cli):
+    shutil.copytree(STORED / "results", "results")
+    cli("report")
+    rows = read_csv(Path("results/tables/accuracy.csv"))
+    assert {row["classifier"]: float(row["test"]) for row in rows} == EXPECTED["test_accuracy"]
+    assert "edited" not in Path("results/report.md").read_text()
