@@ -4,14 +4,14 @@ import torch
 from torch import Tensor, nn
 
 _COURSE_DIMENSIONS = 32
+_FAINT = 0.003  # the start of embeddings that are flattened, where all their noise adds up
 
 
-def _embedding(words: int, dimensions: int, padding: int | None = None) -> nn.Embedding:
-    # PyTorch's usual start, of unit variance, drowns what a few epochs can teach.
-    start = torch.empty(words + 1, dimensions).uniform_(-0.05, 0.05)
-    if padding is not None:
-        start[padding] = 0
-    return nn.Embedding(words + 1, dimensions, padding_idx=padding, _weight=start)
+def _embedding(words: int, dimensions: int, spread: float = 0.05) -> nn.Embedding:
+    """PyTorch's usual start, of unit variance, drowns what a few epochs can teach."""
+    start = torch.empty(words + 1, dimensions).uniform_(-spread, spread)
+    start[0] = 0  # padding and unknown words add nothing
+    return nn.Embedding(words + 1, dimensions, padding_idx=0, _weight=start)
 
 
 def _three_layers(inputs: int) -> nn.Sequential:
@@ -30,6 +30,11 @@ class _LastState(nn.Module):
     def __init__(self, units: int) -> None:
         super().__init__()
         self.lstm = nn.LSTM(_COURSE_DIMENSIONS, units, batch_first=True)
+        # Started as in Keras, with the forget gate open, it remembers much further back.
+        for name, parameter in self.lstm.named_parameters():
+            start = nn.init.orthogonal_ if "hh" in name else nn.init.xavier_uniform_
+            (start if "weight" in name else nn.init.zeros_)(parameter)
+        nn.init.ones_(self.lstm.get_parameter("bias_ih_l0").data[units : 2 * units])
 
     def forward(self, embedded: Tensor) -> Tensor:
         state: Tensor = self.lstm(embedded)[1][0][-1]
@@ -39,7 +44,7 @@ class _LastState(nn.Module):
 class _MeanEmbedding(nn.Module):
     def __init__(self, words: int, dimensions: int) -> None:
         super().__init__()
-        self.embedding = _embedding(words, dimensions, padding=0)
+        self.embedding = _embedding(words, dimensions)
 
     def forward(self, ranks: Tensor) -> Tensor:
         return nn.functional.embedding_bag(ranks, self.embedding.weight, mode="mean", padding_idx=0)
@@ -56,16 +61,16 @@ class _MaxOverTime(nn.Module):
 
 def mlp(words: int, length: int) -> nn.Module:
     return nn.Sequential(
-        _embedding(words, _COURSE_DIMENSIONS), _three_layers(length * _COURSE_DIMENSIONS)
+        _embedding(words, _COURSE_DIMENSIONS, _FAINT), _three_layers(length * _COURSE_DIMENSIONS)
     )
 
 
 def cnn(words: int, length: int) -> nn.Module:
     return nn.Sequential(
-        _embedding(words, _COURSE_DIMENSIONS),
+        _embedding(words, _COURSE_DIMENSIONS, _FAINT),
         _ChannelsFirst(),
-        nn.Conv1d(_COURSE_DIMENSIONS, 32, 3, padding="same"),
-        nn.ReLU(),
+        # A bias or a ReLU here shifts thousands of inputs at once, which kills the next ReLUs.
+        nn.Conv1d(_COURSE_DIMENSIONS, 32, 3, padding="same", bias=False),
         nn.MaxPool1d(2),
         _three_layers(length // 2 * 32),
     )
@@ -91,7 +96,7 @@ def nbow(words: int, length: int) -> nn.Module:
 
 def kim_cnn(words: int, length: int) -> nn.Module:
     return nn.Sequential(
-        _embedding(words, 64, padding=0),
+        _embedding(words, 64),
         _ChannelsFirst(),
         _MaxOverTime(64, 100, range(3, 6)),
         nn.Dropout(0.5),

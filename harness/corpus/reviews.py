@@ -35,12 +35,17 @@ class ReadOptions:
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    if not data:
+        return ""
     if encoding is None:
         from bs4 import UnicodeDammit
 
         decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
         text, found = decoded.unicode_markup or "", decoded.original_encoding or "utf"
-        if decoded.contains_replacement_characters or not found.startswith(("utf", "cp1252")):
+        is_guess = decoded.contains_replacement_characters or not found.startswith(
+            ("utf", "cp1252")
+        )
+        if text and is_guess:
             raise HarnessError(f"{name} is not UTF-8, UTF-16 or cp1252 text. Give --encoding.")
     else:
         try:
