@@ -18,7 +18,7 @@ from harness.errors import HarnessError, some
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", *JSON_SUFFIXES)
 _SEPARATORS = "\t;,|"
-_SAMPLE_ROWS, _SAMPLE_CHARACTERS = 200, 500_000
+_SAMPLE_ROWS, _SAMPLE_CHARACTERS = 200, 3 * limits.REVIEW_CHARACTERS
 
 # The limit is the csv module's own, and global; a review's limit is checked with a better message.
 csv.field_size_limit(max(csv.field_size_limit(), limits.CORPUS_BYTES - 1))
@@ -53,11 +53,12 @@ def one_column(text: str) -> Grid:
 
 def find_separator(text: str) -> str:
     """The one that sets a label apart in most rows, or else gives the most even rows."""
+    lines = io.StringIO(text[:_SAMPLE_CHARACTERS], newline="")
 
     def merit(separator: str) -> tuple[float, ...]:
         merits = [(0.0, 0.0)]
         for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE):
-            lines = io.StringIO(text[:_SAMPLE_CHARACTERS], newline="")
+            lines.seek(0)
             reader = csv.reader(lines, delimiter=separator, quoting=quoting)
             rows = [row for row in islice(reader, _SAMPLE_ROWS) if "".join(row).strip()]
             if wide := [row for row in rows if len(row) > 1]:

@@ -107,6 +107,12 @@ def test_every_form_gives_the_same_reviews_in_the_same_splits(form):
     assert read(FORMS[form]())[0] == expected
 
 
+def test_a_table_of_very_long_texts():
+    rows = [('one; "two", three. ' * 40_000 + label, label) for label in ("pos", "neg")]
+    corpus = load_corpus(Source(corpus=str(write_table(Path("a.csv"), rows, header=("text", "y")))))
+    assert corpus.parts["train"].documents.texts == [text for text, _ in rows]
+
+
 def test_a_quoted_text_may_span_lines():
     rows = [(i, text.replace(". ", ".\n"), label) for i, text, label in ROWS]
     assert read(write_table(Path("a.csv"), rows))[0] == read(write_table(Path("b.csv"), ROWS))[0]
