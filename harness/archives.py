@@ -8,7 +8,6 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -49,7 +48,7 @@ def list_files(path: Path) -> Files:
     if outer == path and path.is_dir():
         return _collect(path, _walk(str(path), "", frozenset()))
     if outer.is_file() and outer.name.lower().endswith(_ARCHIVES):
-        files = list_archive(outer)
+        files = _list_archive(outer)
         if outer == path:
             return files
         inner = path.relative_to(outer).as_posix()
@@ -65,7 +64,7 @@ def list_files(path: Path) -> Files:
     raise UsageError(f"There is no file or folder {path}.")
 
 
-def list_archive(path: Path) -> Files:
+def _list_archive(path: Path) -> Files:
     name = path.name.lower()
     if name.endswith(".zip"):
         members = _zip_members(path)
@@ -73,8 +72,10 @@ def list_archive(path: Path) -> Files:
         members = _gzip_member(path)
     else:
         members = _tar_members(path)
-    with _reading(path):
+    try:
         return _collect(path, members)
+    except _DAMAGE as error:
+        raise HarnessError(f"{path} cannot be read as an archive: {error}") from error
 
 
 def check_size(name: object, size: int) -> None:
@@ -93,14 +94,6 @@ def check_expansion(name: object, packed: int, size: int) -> None:
 
 def _most_expanded(packed: int) -> int:
     return max(limits.EXPANSION_APPLIES_FROM_BYTES, limits.EXPANSION * packed)
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except _DAMAGE as error:
-        raise HarnessError(f"{path} cannot be read as an archive: {error}") from error
 
 
 def _collect(path: Path, members: Iterator[tuple[str, File]]) -> Files:
@@ -146,16 +139,13 @@ def _member_name(name: str) -> str:
 
 
 def _zip_members(path: Path) -> Iterator[tuple[str, File]]:
-    archive = zipfile.ZipFile(path)
-    check_expansion(path, path.stat().st_size, sum(m.file_size for m in archive.infolist()))
-
-    def read(member: zipfile.ZipInfo) -> bytes:
-        with _reading(path), archive.open(member) as file:
-            return file.read(member.file_size + 1)
-
-    for member in archive.infolist():
-        if not member.filename.endswith(("/", "\\")):
-            yield _member_name(member.filename), File(member.file_size, partial(read, member))
+    with zipfile.ZipFile(path) as archive:
+        check_expansion(path, path.stat().st_size, sum(m.file_size for m in archive.infolist()))
+        for member in archive.infolist():
+            if not member.filename.endswith(("/", "\\")):
+                with archive.open(member) as file:
+                    data = file.read(member.file_size + 1)  # never more than was declared
+                yield _member_name(member.filename), in_memory(data)
 
 
 def _gzip_member(path: Path) -> Iterator[tuple[str, File]]:

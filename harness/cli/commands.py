@@ -172,7 +172,7 @@ def replicate(options: Options) -> None:
 
 
 @app.command()
-@shared_flags("text_column", "encoding", "workspace")
+@shared_flags("text_column", "encoding", "workspace", "jobs")
 def predict(
     options: Options,
     path: Annotated[

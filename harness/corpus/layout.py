@@ -11,13 +11,12 @@ from harness.corpus import grids, labels
 from harness.corpus.splits import split_named
 from harness.workspace import MANIFEST
 
-_LITTER = re.compile(
-    r"(^|/)(\.[^./]|__macosx/|__pycache__/|~\$|(thumbs\.db|desktop\.ini|icon\r)$)|~$", re.IGNORECASE
-)
-_NO_REVIEW = re.compile(
-    r"(^|/)(unsup/|(readme|licen[cs]e)(\.[^/]*)?$)"
-    r"|\.(pdf|docx?|odt|rtf|pages|xls|ods|png|jpe?g|gif|zip|gz|bak|swp|lnk|py|ipynb|feat|vocab)$",
-    re.IGNORECASE,
+# For the name of a file, or that of a folder with its slash.
+_LITTER = re.compile(r"\.[^./]|__macosx/|__pycache__/|~\$|(thumbs\.db|desktop\.ini|icon\r|.*~)$")
+_NO_REVIEW = re.compile(r"unsup/|(readme|licen[cs]e)(\.|$)")
+_OTHER_FORMATS = (
+    *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".xls", ".ods", ".png", ".jpg", ".jpeg"),
+    *(".gif", ".zip", ".gz", ".bak", ".swp", ".lnk", ".py", ".ipynb", ".feat", ".vocab"),
 )
 _FILLER = {"review", "reviews", "tweets", "texts", "txt", "files", "class", "data", "examples"}
 
@@ -78,15 +77,27 @@ def _candidates(paths: Collection[str], layout: Layout) -> list[str]:
     tagged = {path[:-4] for path in paths if path.lower().endswith(".tag")}
     kept = []
     for path in sorted(paths):
-        if _LITTER.search(path):
-            layout.left_out["made by the system"].append(path)
-        elif _NO_REVIEW.search(path) or path.startswith(outputs):
+        folder, _, name = path.lower().rpartition("/")
+        if reason := _why_no_reviews_in(folder) or _why_no_review(name):
+            layout.left_out[reason].append(path)
+        elif path.startswith(outputs):
             layout.left_out["not a review"].append(path)
         elif tagged and path.lower().endswith(".txt") and path[:-4] in tagged:
             layout.left_out["superseded by a .tag twin"].append(path)
         else:
             kept.append(path)
     return kept
+
+
+def _why_no_review(name: str) -> str:
+    if _LITTER.match(name):
+        return "made by the system"
+    return "not a review" if _NO_REVIEW.match(name) or name.endswith(_OTHER_FORMATS) else ""
+
+
+@cache
+def _why_no_reviews_in(folder: str) -> str:
+    return next(filter(None, (_why_no_review(f"{name}/") for name in folder.split("/"))), "")
 
 
 class _Place(NamedTuple):

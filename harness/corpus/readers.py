@@ -1,7 +1,11 @@
 """Reads reviews from files in any of the supported forms. What it passes over goes in `notes`."""
 
+import math
 import re
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
 
 from harness.archives import Files, check_size
 from harness.corpus import grids, labels
@@ -9,6 +13,10 @@ from harness.corpus.layout import Layout, Member, find_layout
 from harness.corpus.reviews import ReadOptions, Review, decode, printable, split_lines
 from harness.corpus.tables import Labels, looks_like_a_table, read_table
 from harness.errors import HarnessError, plural, some
+
+T = TypeVar("T")
+
+_DIGITS = re.compile(r"(\d+)")
 
 
 def read_corpus(
@@ -33,20 +41,31 @@ def read_corpus(
     return _read(files, root, _in_order(members), options, notes, wanted)
 
 
-def read_new_texts(
-    files: Files, options: ReadOptions, notes: list[str], by_line: bool
-) -> list[Review]:
-    """Every text among these files, whatever folder it is in, to be labelled."""
+def new_texts(
+    files: Files, options: ReadOptions, notes: list[str], by_line: bool, shares: int
+) -> list[Callable[[], list[Review]]]:
+    """Every text among these files, in order, as shares that can be read apart from each other."""
     layout = find_layout(files)
     _note_left_out(layout, notes)
     members = [member for members in layout.corpora.values() for member in members]
     paths = sorted([*(member.path for member in members), *layout.loose], key=_natural_order)
     members = [_unlabelled(path, files, options, by_line, len(paths) == 1) for path in paths]
-    return _read(files, "", members, options, notes, "ignored")
+    read = partial(_read, files, "", options=options, notes=notes, wanted="ignored")
+    if all(member.kind == "review" for member in members):
+        check_size("The input", sum(files[path].size for path in paths))
+        return [partial(read, share) for share in _shared_out(members, shares)]
+    return [share.copy for share in _shared_out(read(members), shares)]
+
+
+def _shared_out(items: list[T], shares: int) -> list[list[T]]:
+    size = max(math.ceil(len(items) / shares), 1)
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def _natural_order(path: str) -> str:
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), path)
+    parts = _DIGITS.split(path)
+    parts[1::2] = [digits.zfill(12) for digits in parts[1::2]]
+    return "".join(parts)
 
 
 def _unlabelled(

@@ -35,7 +35,7 @@ def executors(workspace: Workspace, jobs: int | None, scheduler: str | None) -> 
                 cluster, slots = stack.enter_context(connect(scheduler))
                 svmlight, count = SVMLight(cluster), jobs or slots
             else:
-                count = jobs or _cores()
+                count = jobs or cores()
                 svmlight = SVMLight(pool(count), Site(workspace.root / "bin", workspace.scratch))
             # One more, so that the next features are ready when SVMlight comes free.
             yield Executors(pool(count + 1), svmlight)
@@ -46,5 +46,5 @@ def executors(workspace: Workspace, jobs: int | None, scheduler: str | None) -> 
                 each.shutdown(wait, cancel_futures=True)
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,15 +1,23 @@
 """`predict`: labels new text with a saved model."""
 
 import logging
+import sys
+from collections.abc import Callable
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from harness.archives import Files
 from harness.classifiers.base import Reasons
+from harness.classifiers.catalogue import entry_for
 from harness.classifiers.model import Model, load_model
 from harness.corpus.documents import Documents
-from harness.corpus.readers import read_new_texts
-from harness.corpus.reviews import ReadOptions
+from harness.corpus.readers import new_texts
+from harness.corpus.reviews import ReadOptions, Review
+from harness.downloads.fetch import fetch
 from harness.errors import HarnessError, UsageError, plural, some
+from harness.experiments.executors import cores
+from harness.pipeline.forking import side_by_side
 from harness.pipeline.options import Options
 from harness.pipeline.submission import shaped_like
 from harness.predictions import decide, format_scores
@@ -17,6 +25,7 @@ from harness.results import MAIN, Results, file_stem
 from harness.spreadsheets import to_csv
 
 _REASONS = 10
+_BYTES_FOR_A_PROCESS = 2**20
 
 log = logging.getLogger(__name__)
 
@@ -46,22 +55,40 @@ def predict(
     """The predictions as CSV, in the order of the input."""
     reading = ReadOptions(options.get("text_column"), encoding=options.get("encoding"))
     notes: list[str] = []
-    reviews = read_new_texts(files, reading, notes, lines)
-    log.info("Read %s, for %s.", plural(len(reviews), "text"), model.name)
+    shares = new_texts(files, reading, notes, lines, _processes(files, model, options.get("jobs")))
+    if not shares:
+        raise HarnessError(" ".join(["There is no text to label.", *notes]))
+    for pin in model.classifier.features.downloads if len(shares) > 1 else ():
+        fetch(pin)  # once, not in every process
+    labelled = side_by_side([partial(_label, share, model, explain) for share in shares])
+    ids, predicted, *others = ([*chain(*column)] for column in zip(*labelled))
+    log.info("Read %s, for %s.", plural(len(ids), "text"), model.name)
     for note in notes:
         log.info("  %s", note)
-    if not reviews:
-        raise HarnessError("There is no text to label.")
-    ids = [review.id for review in reviews]
-    documents, classifier = Documents.of([review.text for review in reviews], ids), model.classifier
-    scores = classifier.score(model.learned, documents)
-    predicted = decide(scores, classifier.can_tie)
     if like:
         return shaped_like(like, ids, predicted)
-    columns = {"id": ids, "predicted": predicted, "score": format_scores(scores)}
+    header = ["id", "predicted", "score", "terms"][: 3 + explain]
+    return to_csv([header, *zip(ids, predicted, *others)])
+
+
+def _processes(files: Files, model: Model, jobs: int | None) -> int:
+    """Only Linux forks safely, and PyTorch uses every core by itself."""
+    if sys.platform != "linux" or entry_for(model.name).extra:
+        return 1
+    worthwhile = sum(file.size for file in files.values()) // _BYTES_FOR_A_PROCESS
+    return max(1, min(jobs or cores(), worthwhile))
+
+
+def _label(read: Callable[[], list[Review]], model: Model, explain: bool) -> list[list[str]]:
+    """The columns of the output."""
+    reviews, classifier = read(), model.classifier
+    ids = [review.id for review in reviews]
+    documents = Documents.of([review.text for review in reviews], ids)
+    scores = classifier.score(model.learned, documents)
+    columns = [ids, decide(scores, classifier.can_tie), format_scores(scores)]
     if explain:
-        columns["terms"] = [*map(_spelled, classifier.explain(model.learned, documents, _REASONS))]
-    return to_csv([columns, *zip(*columns.values())])
+        columns.append([*map(_spelled, classifier.explain(model.learned, documents, _REASONS))])
+    return columns
 
 
 def _spelled(reasons: Reasons) -> str:

@@ -8,7 +8,8 @@ import pytest
 
 import harness
 from harness import arrays
-from tests.support import write_files
+from harness.pipeline import predicting
+from tests.support import toy_reviews, write_files, write_table
 
 GOOD, BAD = "The plot is superb, and great.", "The plot is dull, and awful."
 
@@ -78,6 +79,20 @@ def test_like_a_sample_submission(cli, trained, sample, expected):
     Path("sample.csv").write_text(sample)
     arguments = ("predict", "-", "--like", "sample.csv", "--workspace", trained)
     assert cli(*arguments, stdin=f"{GOOD}\n{BAD}".encode()).out == expected
+
+
+@pytest.mark.parametrize("form", ["in", "in.csv"])
+def test_several_processes_give_the_same_rows_and_the_same_errors(
+    predict, cli, trained, monkeypatch, form
+):
+    monkeypatch.setattr(predicting, "_BYTES_FOR_A_PROCESS", 1)
+    write_files(Path("in"), {f"{name}.txt": text for name, text, _ in toy_reviews(10)})
+    write_table(Path("in.csv"), toy_reviews(10))
+    alone, shared = (predict(form, "--explain", "--jobs", jobs) for jobs in (1, 3))
+    assert len(alone) == 21
+    assert alone == shared
+    write_files(Path("in"), {"z.txt": b"\0"})
+    assert "z.txt" in cli("predict", "in", "--jobs", 3, "--workspace", trained, status=1).err
 
 
 def test_the_explanation_adds_up_to_the_score(predict, trained):
