@@ -37,8 +37,10 @@ def measure(*arguments: object) -> Cost:
 
 
 def _watch_memory(process: psutil.Process, ended: threading.Event, samples: list[int]) -> None:
+    earlier: set[psutil.Process] = set()
     while not ended.wait(0.05):
         with suppress(psutil.Error):
-            # A child that has not yet started its program still shows its parent's memory.
-            family = [process, *(c for c in process.children() if c.name() != process.name())]
-            samples.append(sum(member.memory_info().rss for member in family))
+            # A child shows its parent's memory until it starts its program, so a new one waits.
+            children = set(process.children())
+            samples.append(sum(p.memory_info().rss for p in [process, *children & earlier]))
+            earlier = children
