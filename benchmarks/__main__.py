@@ -1,13 +1,13 @@
 """Prints each command's time and peak memory, and how many times as fast as its peer it is."""
 
 import argparse
-import itertools
 import shutil
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from benchmarks import inputs
-from benchmarks.measure import Cost, measure
+from benchmarks.measure import Cost, measure, median_cost
 from harness.classifiers.catalogue import CLASSIFIERS, DEFAULTS, FIXED_SETS
 from harness.svmlight.binaries import find_binaries
 
@@ -16,31 +16,28 @@ PEER = Path(__file__).with_name("peer.py")
 
 class Bench:
     def __init__(self, scratch: Path, repeats: int) -> None:
-        self.scratch, self.repeats, self._count = scratch, repeats, itertools.count()
-        self.workspace = scratch / "none"
+        self.scratch, self.repeats, self.workspace = scratch, repeats, scratch / "workspace"
         print(
             f"{'':44}{'seconds':>8}{'own CPU':>9}{'MiB':>7}{'peer':>8}{'MiB':>7}{'ratio':>7}  goal"
         )
 
     def peer(self, *arguments: object) -> Cost:
-        return _median([measure(PEER, *arguments) for _ in range(self.repeats)])
+        return median_cost(lambda watch: measure(PEER, *arguments, watch=watch), self.repeats)
 
     def cold(self, *arguments: object, once: bool = False) -> Cost:
         """Each time in a new workspace. The last one stays, for `warm`."""
-        costs = []
-        for _ in range(1 if once else self.repeats):
+
+        def run(watch: bool) -> Cost:
             shutil.rmtree(self.workspace, ignore_errors=True)
-            self.workspace = self.scratch / f"workspace{next(self._count)}"
-            costs.append(measure("-m", "harness", *arguments, "--workspace", self.workspace))
-        return _median(costs)
+            return self._harness(arguments, watch)
+
+        return median_cost(run, 1 if once else self.repeats)
 
     def warm(self, *arguments: object) -> Cost:
-        command = ("-m", "harness", *arguments, "--workspace", self.workspace)
-        return _median([measure(*command) for _ in range(self.repeats)])
+        return median_cost(partial(self._harness, arguments), self.repeats)
 
-
-def _median(costs: list[Cost]) -> Cost:
-    return sorted(costs)[len(costs) // 2]
+    def _harness(self, arguments: tuple[object, ...], watch: bool) -> Cost:
+        return measure("-m", "harness", *arguments, "--workspace", self.workspace, watch=watch)
 
 
 def show(work: str, ours: Cost, peer: Cost | None = None, goal: str = "") -> None:

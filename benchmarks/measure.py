@@ -6,6 +6,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -18,12 +19,21 @@ class Cost(NamedTuple):
     mebibytes: float
 
 
-def measure(*arguments: object) -> Cost:
+def median_cost(run: Callable[[bool], Cost], repeats: int) -> Cost:
+    """Watching memory takes time from a command that uses both cores, so it has a run to itself."""
+    watched = run(True)
+    timed = sorted(run(False) for _ in range(repeats)) if repeats > 1 else [watched]
+    return timed[len(timed) // 2]._replace(mebibytes=watched.mebibytes)
+
+
+def measure(*arguments: object, watch: bool = True) -> Cost:
     """Runs Python with these arguments."""
     with tempfile.TemporaryFile() as printed:
         start = time.perf_counter()
         child = psutil.Popen([sys.executable, *map(str, arguments)], stdout=printed, stderr=printed)
         ended, samples = threading.Event(), [0]
+        if not watch:
+            ended.set()
         watcher = threading.Thread(target=_watch_memory, args=(child, ended, samples))
         watcher.start()
         os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)

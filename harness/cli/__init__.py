@@ -25,3 +25,5 @@ def main() -> None:
         fail(f"{error.strerror}: {error.filename}" if error.filename else str(error), 1)
     except MemoryError:
         fail("Out of memory. Fewer --jobs need less.", 1)
+    finally:
+        gc.freeze()  # nor is there any need to collect on the way out

@@ -62,8 +62,9 @@ class FeatureSet(ABC):
         matrix = matrix.tocsc().tocsr()  # sorts each row's ids, sooner than sort_indices does
         if self.unit_length:
             scaled_to(1, matrix)
-        matrix.data[:] = matrix.data.astype(float).round(_DECIMALS)
-        matrix.eliminate_zeros()
+        if (matrix.data != 1).any():
+            matrix.data[:] = matrix.data.astype(float).round(_DECIMALS)
+            matrix.eliminate_zeros()
         return matrix
 
     def names(self, learned: Arrays, columns: Array | slice = slice(None)) -> list[str]:
