@@ -8,8 +8,9 @@ set -eu
 target=${1:-bin}
 python=${PYTHON:-python3}
 cc=${CC:-cc}
-urls=${SVMLIGHT_URLS-https://osmot.cs.cornell.edu/svm_light/v6.02/svm_light.tar.gz
-http://download.joachims.org/svm_light/current/svm_light.tar.gz}
+authors_urls="https://osmot.cs.cornell.edu/svm_light/v6.02/svm_light.tar.gz
+http://download.joachims.org/svm_light/current/svm_light.tar.gz"
+urls=${SVMLIGHT_URLS:-$authors_urls}
 release_hash=aa48985a4c77eecd84d293de40d4731da767e49a1d2323c6198180652aa8724e
 # The PyPI source package carries the same program under lib/.
 package_hash=3b6244050c9ee1f97ae8b305030851c757d98870ee7b3a1b9c9ea5e725d27541
