@@ -13,6 +13,7 @@ from harness.svmlight.binaries import find_binaries
 
 _POLL_SECONDS = 0.1
 _STUCK_SECONDS = 10  # and one more for each MiB of input
+_FEWEST_STEPS = 100  # in that time; a healthy run takes thousands
 
 
 class SVMLightError(HarnessError):
@@ -71,17 +72,17 @@ def run(command: list[str], inputs: dict[str, bytes], site: Site) -> tuple[bytes
 
 
 def _wait(child: "subprocess.Popen[bytes]", command: list[str], patience: float) -> bytes:
-    """`svm_learn` prints a dot for each step, and can loop for ever within one."""
-    seen, polls = b"", 0
+    """`svm_learn` prints a dot for each step, and its steps can come to a crawl for ever."""
+    seen, polls = 0, 0
     while True:
         cancellation.check()
         try:
             return child.communicate(timeout=_POLL_SECONDS)[0]
         except subprocess.TimeoutExpired as running:
             printed = running.output or b""
-        # Polls are counted, not seconds, so that a laptop's sleep is no stall.
-        polls = polls + 1 if printed == seen and printed.rstrip(b".").endswith(b"Optimizing") else 0
-        seen = printed
+        polls += 1  # not seconds, so that a laptop's sleep is no stall
+        if len(printed) >= seen + _FEWEST_STEPS or not printed.rstrip(b".").endswith(b"Optimizing"):
+            seen, polls = len(printed), 0
         if polls * _POLL_SECONDS > patience:
             problem = "is stuck, as can happen with very few real-valued features"
             raise NoConvergence(command, problem, printed.decode(errors="replace"))

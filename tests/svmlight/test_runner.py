@@ -51,6 +51,15 @@ def test_an_endless_loop_in_svm_learn_is_ended(monkeypatch):
         learn(csr_array(values), labels, list("abcdefghij"), learn_command(None, None))
 
 
+def test_so_is_one_that_crawls(monkeypatch, wrapped_svmlight):
+    monkeypatch.setattr(process, "_STUCK_SECONDS", 0.5)
+    wrapped_svmlight(
+        "svm_learn", "printf Optimizing; for n in $(seq 99); do printf .; sleep 0.1; done"
+    )
+    with pytest.raises(HarnessError, match="is stuck"):
+        learn()
+
+
 def test_an_unknown_option_fails_instead_of_waiting_for_a_key():
     with pytest.raises(HarnessError, match=r"svm_learn -Z 1 train.dat model. wrote no result"):
         learn(command=["svm_learn", "-Z", "1", "train.dat", "model"])
