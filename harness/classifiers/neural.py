@@ -87,6 +87,8 @@ class Neural(Classifier):
                 loss = nn.functional.binary_cross_entropy_with_logits(logits, targets[batch])
                 optimiser.zero_grad()
                 torch.autograd.backward(loss)
+                if self.network == "lstm":  # one exploding gradient can undo all that it learned
+                    nn.utils.clip_grad_norm_(network.parameters(), 1)
                 optimiser.step()
                 totals[0] += loss.detach() * len(batch)
                 totals[1] += ((logits > 0) == targets[batch]).sum()

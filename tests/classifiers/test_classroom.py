@@ -25,7 +25,7 @@ NAMES = [
         "logistic",
         "logistic:scale=no,momentum=0.9",
     ),
-    *("perceptron", "perceptron:averaged=no", "mlp:epochs=15", "cnn:epochs=15", "lstm:epochs=20"),
+    *("perceptron", "perceptron:averaged=no", "mlp:epochs=15", "cnn:epochs=15", "lstm:epochs=8"),
     *("nbow:epochs=60", "kim_cnn:epochs=25"),
 ]
 
