@@ -16,7 +16,7 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check harness tests benchmarks
 	$(BIN)/mypy --strict harness
 	$(BIN)/lint-imports
-	$(BIN)/shellcheck scripts/fetch_svmlight.sh .ci/run
+	$(BIN)/shellcheck scripts/*.sh harness/svmlight/*.sh .ci/run
 
 bench: $(VENV)/.dev
 	$(BIN)/python -m benchmarks $(ARGS)

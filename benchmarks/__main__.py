@@ -8,7 +8,8 @@ from pathlib import Path
 
 from benchmarks import inputs
 from benchmarks.measure import Cost, measure, median_cost
-from harness.classifiers.catalogue import CLASSIFIERS, DEFAULTS, FIXED_SETS
+from harness.classifiers.catalogue import CLASSIFIERS
+from harness.defaults import DEFAULT_CLASSIFIERS, FIXED_SETS
 from harness.svmlight.binaries import find_binaries
 
 PEER = Path(__file__).with_name("peer.py")
@@ -81,7 +82,9 @@ def the_rest(bench: Bench) -> None:
         show(command, bench.warm(*command.split()))
     api = f"import harness; harness.run_all(workspace={str(bench.scratch / 'api')!r})"
     show("harness.run_all()", measure("-c", api))
-    others = [f"train {name}" for name in CLASSIFIERS if name not in (*DEFAULTS, "encoder")]
+    others = [
+        f"train {name}" for name in CLASSIFIERS if name not in (*DEFAULT_CLASSIFIERS, "encoder")
+    ]
     for command in ("features", "stats", "cv unigrams", *others):
         show(command, bench.cold(*command.split(), once=True))
     for shape, corpus in zip(("200,000 lines", "20 huge reviews"), inputs.reshaped(bench.scratch)):

@@ -1,6 +1,7 @@
 """Lists the files of a folder or an archive alike. Nothing is ever unpacked onto the disk."""
 
 import gzip
+import hashlib
 import lzma
 import os
 import posixpath
@@ -14,6 +15,7 @@ from typing import BinaryIO, NamedTuple
 
 from harness import limits
 from harness.errors import HarnessError, UsageError
+from harness.store import digest
 
 _ARCHIVES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
 _DAMAGE = (
@@ -23,18 +25,23 @@ _DAMAGE = (
 
 
 class File(NamedTuple):
+    """A file that can be read, wherever it lies."""
+
     size: int
     read: Callable[[], bytes]
+    changed_at: int = 0  # in nanoseconds, if it is on the disk
 
 
 Files = dict[str, File]  # by relative path, with forward slashes
 
 
 def in_memory(data: bytes) -> File:
+    """A file with this content."""
     return File(len(data), lambda: data)
 
 
 def read_stream(stream: BinaryIO) -> bytes:
+    """Read a stream to its end, or to the limit on a corpus's size."""
     data = bytearray()
     while block := stream.read(2**24):
         data += block
@@ -44,7 +51,7 @@ def read_stream(stream: BinaryIO) -> bytes:
 
 def list_files(path: Path) -> Files:
     """The files at a path, which may lead on into an archive: `reviews.zip/Data/kNN`."""
-    outer = next(p for p in (path, *path.parents) if p.exists())
+    outer = _existing_part(path)
     if outer == path and path.is_dir():
         return _collect(path, _walk(str(path), "", frozenset()))
     if outer.is_file() and outer.name.lower().endswith(_ARCHIVES):
@@ -64,6 +71,37 @@ def list_files(path: Path) -> Files:
     raise UsageError(f"There is no file or folder {path}.")
 
 
+def content_digest(path: Path) -> str:
+    """A digest of the file at a path, or of the files in a folder."""
+    files = list_files(path)
+    return digest(*(digest(files[name].read()) for name in sorted(files)))
+
+
+def stamp(path: Path) -> str | None:
+    """A digest that is quick to take, and changes when these files do. None if they are gone.
+
+    For a folder it goes by sizes and times, so it can also change where the content has not.
+    """
+    outer = _existing_part(path)
+    if outer.is_file():
+        with outer.open("rb") as file:
+            content = hashlib.file_digest(file, "sha256").hexdigest()
+        return digest(content, str(path.relative_to(outer)))
+    if not path.is_dir():
+        return None
+    members = _walk(str(path), "", frozenset())
+    return digest(sorted((name, file.size, file.changed_at) for name, file in members))
+
+
+def is_in_archive(path: Path) -> bool:
+    """Whether a path, by its spelling, leads on into an archive."""
+    return any(part.lower().endswith(_ARCHIVES) for part in path.parts[:-1])
+
+
+def _existing_part(path: Path) -> Path:
+    return next(part for part in (path, *path.parents) if part.exists())
+
+
 def _list_archive(path: Path) -> Files:
     name = path.name.lower()
     if name.endswith(".zip"):
@@ -79,11 +117,13 @@ def _list_archive(path: Path) -> Files:
 
 
 def check_size(name: object, size: int) -> None:
+    """Raise if this many bytes are past the limit on a corpus."""
     if size > limits.CORPUS_BYTES:
         raise HarnessError(f"{name} holds more than the limit of {limits.CORPUS_BYTES >> 30} GiB.")
 
 
 def check_expansion(name: object, packed: int, size: int) -> None:
+    """Raise if an archive unpacks to too much, in all or for its size."""
     check_size(name, size)
     if size > _most_expanded(packed):
         raise HarnessError(
@@ -117,7 +157,8 @@ def _walk(folder: str, prefix: str, above: frozenset[str]) -> Iterator[tuple[str
                 if not entry.name.startswith("."):
                     yield from _walk(entry.path, f"{prefix}{entry.name}/", above | {real})
             elif entry.is_file():
-                yield prefix + entry.name, File(entry.stat().st_size, partial(_read, entry.path))
+                status, read = entry.stat(), partial(_read, entry.path)
+                yield prefix + entry.name, File(status.st_size, read, status.st_ctime_ns)
             else:
                 yield prefix + entry.name, _not_a_file(entry.path)
 

@@ -15,41 +15,50 @@ Sparse: TypeAlias = Any  # a scipy.sparse.csr_array; scipy ships no types
 
 
 def from_bytes(data: bytes) -> Array:
+    """Bytes as an array."""
     return np.frombuffer(data, np.uint8)
 
 
 def from_words(words: Iterable[str]) -> Array:
+    """Strings without line breaks, as an array of bytes."""
     return from_bytes("".join(word + "\n" for word in words).encode())
 
 
 def to_words(array: Array) -> list[str]:
+    """The strings that `from_words` was given."""
     return array.tobytes().decode().split("\n")[:-1]
 
 
 def from_json(value: object) -> Array:
+    """A JSON value as an array of bytes."""
     return from_bytes(json.dumps(value).encode())
 
 
 def to_json(array: Array) -> Any:
+    """The value that `from_json` was given."""
     return json.loads(array.tobytes())
 
 
 def nest(prefix: str, arrays: Arrays) -> Arrays:
+    """The arrays, with a prefix before each name."""
     return {f"{prefix}.{name}": array for name, array in arrays.items()}
 
 
 def unnest(prefix: str, arrays: Arrays) -> Arrays:
+    """The arrays that have this prefix, without it."""
     start = f"{prefix}."
     return {name.removeprefix(start): a for name, a in arrays.items() if name.startswith(start)}
 
 
 def to_npz(arrays: Arrays) -> bytes:
+    """The content of an `.npz` file with these arrays."""
     buffer = io.BytesIO()
     np.savez(buffer, allow_pickle=False, **arrays)
     return buffer.getvalue()
 
 
 def read_npz(path: Path) -> Arrays:
+    """Read all arrays of an `.npz` file."""
     with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
         return dict(archive)
 
@@ -75,3 +84,11 @@ def distinct(values: Array) -> Array:
     """As `np.unique`, which hashes, and takes many times as long as this sort."""
     ordered = np.sort(values)
     return ordered[run_starts(ordered)]
+
+
+def keep_columns(matrix: Sparse, columns: Array) -> Sparse:
+    """As `matrix[:, columns]` for ascending columns, in a time that its width has no part in."""
+    places = np.searchsorted(columns, matrix.indices)
+    is_kept = np.append(columns, -1)[places] == matrix.indices
+    parts = matrix.data[is_kept], places[is_kept], offsets(is_kept)[matrix.indptr]
+    return type(matrix)(parts, (matrix.shape[0], len(columns)))

@@ -6,7 +6,7 @@ _thread = threading.local()
 
 
 class Cancelled(Exception):
-    pass
+    """The run that this work belongs to has ended."""
 
 
 def watch(ended: threading.Event) -> None:
@@ -15,5 +15,6 @@ def watch(ended: threading.Event) -> None:
 
 
 def check() -> None:
+    """Raise if this thread's run has ended."""
     if hasattr(_thread, "ended") and _thread.ended.is_set():
         raise Cancelled

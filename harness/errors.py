@@ -3,9 +3,14 @@
 from collections.abc import Iterable
 from importlib.util import find_spec
 
+from harness.plain_text import without_controls
+
 
 class HarnessError(Exception):
     """The run cannot go on; the message says why and what to do."""
+
+    def __str__(self) -> str:
+        return without_controls(super().__str__())  # it may quote users' files
 
 
 class UsageError(HarnessError):
@@ -20,14 +25,15 @@ EXTRAS = {"neural": ["torch"], "encoder": ["torch", "transformers"], "cluster": 
 
 
 def require_extra(extra: str) -> None:
+    """Raise, with the command to run, if an optional set of libraries is not installed."""
     if missing := [module for module in EXTRAS[extra] if find_spec(module) is None]:
         raise HarnessError(
-            f"This needs the '{extra}' extra ({some(missing)} not installed). "
+            f"This needs the '{extra}' extra ({abbreviate(missing)} not installed). "
             f'In the project\'s folder, run: pip install ".[{extra}]"'
         )
 
 
-def some(items: Iterable[object], most: int = 5) -> str:
+def abbreviate(items: Iterable[object], most: int = 5) -> str:
     """List a few items in a message, and count the others."""
     listed = [str(item) for item in items]
     rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
@@ -35,4 +41,5 @@ def some(items: Iterable[object], most: int = 5) -> str:
 
 
 def plural(count: int, noun: str) -> str:
+    """A count with its noun: `1 row`, `2 rows`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -2,18 +2,23 @@
 
 import csv
 import io
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from harness.arrays import Array
-from harness.errors import HarnessError
 from harness.spreadsheets import to_csv, unguard
+from harness.store import digest
 
 LABELS = {1: "pos", -1: "neg", 0: ""}
 TIE = "tie"
 
 
 class Prediction(NamedTuple):
+    """One classifier's answer for one review."""
+
     classifier: str
     split: str
     id: str
@@ -22,30 +27,61 @@ class Prediction(NamedTuple):
     predicted: str
 
 
-def decide(scores: Array, can_tie: bool) -> list[str]:
-    """As in SVMlight, a score of 0 is negative, unless the classifier admits to ties."""
-    zero = TIE if can_tie else "neg"
-    return ["pos" if score > 0 else "neg" if score < 0 else zero for score in scores.tolist()]
+def predicted_sides(scores: Array, can_tie: bool) -> Array:
+    """+1 or -1 for each score. A score of 0 is negative, as in SVMlight, or else a tie (0)."""
+    return np.where(scores == 0, 0 if can_tie else -1, np.sign(scores)).astype(np.int8)
+
+
+def predicted_labels(scores: Array, can_tie: bool) -> list[str]:
+    """`pos`, `neg` or `tie` for each score."""
+    return [LABELS[side] or TIE for side in predicted_sides(scores, can_tie).tolist()]
 
 
 def format_scores(scores: Array) -> list[str]:
-    """With the eight digits that `svm_classify` prints."""
+    """Spell scores with the eight digits that `svm_classify` prints."""
     return [f"{score + 0.0:.8g}" for score in scores.tolist()]
 
 
-def predictions(
+def prediction_rows(
     classifier: str, split: str, ids: Sequence[str], labels: Array, scores: Array, can_tie: bool
 ) -> list[Prediction]:
-    columns = zip(ids, labels.tolist(), format_scores(scores), decide(scores, can_tie))
-    return [Prediction(classifier, split, name, LABELS[y], s, p) for name, y, s, p in columns]
+    """One classifier's rows for the reviews of one split."""
+    columns = zip(ids, labels.tolist(), format_scores(scores), predicted_labels(scores, can_tie))
+    return [
+        Prediction(classifier, split, name, LABELS[label], score, predicted)
+        for name, label, score, predicted in columns
+    ]
+
+
+def row_digests(rows: Iterable[Prediction]) -> dict[str, dict[str, str]]:
+    """A digest by classifier and split. The rows' order and a score's spelling do not count."""
+    lines = defaultdict(list)
+    for classifier, split, name, label, score, predicted in rows:
+        lines[classifier, split].append(f"{name}\t{label}\t{_spelled_anew(score)}\t{predicted}")
+    digests: dict[str, dict[str, str]] = {}
+    for (classifier, split), group in lines.items():
+        digests.setdefault(classifier, {})[split] = digest("\n".join(sorted(group)).encode())
+    return digests
 
 
 def write_predictions(rows: Iterable[Prediction]) -> str:
+    """The content of predictions.csv."""
     return to_csv([Prediction._fields, *rows])
 
 
 def read_predictions(data: bytes) -> list[Prediction]:
-    header, *rows = [*csv.reader(io.StringIO(data.decode("utf-8-sig", "replace")))] or [[]]
-    if header != list(Prediction._fields) or any(len(row) != len(header) for row in rows):
-        raise HarnessError("predictions.csv is damaged. Run `train` again to restore it.")
-    return [Prediction(c, s, unguard(name), y, score, p) for c, s, name, y, score, p in rows]
+    """The whole rows in predictions.csv. `row_digests` tells whether they are the right ones."""
+    reader = csv.reader(io.StringIO(data.decode("utf-8-sig", "replace"), newline=""))
+    whole = (row for row in reader if len(row) == len(Prediction._fields))
+    rows = (
+        Prediction(classifier, split, unguard(name), label, score, predicted)
+        for classifier, split, name, label, score, predicted in whole
+    )
+    return [row for row in rows if row != Prediction._fields]
+
+
+def _spelled_anew(score: str) -> str:
+    try:
+        return float(score).hex()
+    except ValueError:
+        return score

@@ -1,23 +1,24 @@
 """A results folder: what training saves there, and all that a report may read."""
 
 import json
-import logging
 import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from harness.errors import HarnessError, some
-from harness.predictions import Prediction, read_predictions, write_predictions
+from harness.errors import HarnessError
+from harness.predictions import Prediction, row_digests, write_predictions
 from harness.spreadsheets import to_csv
 from harness.store import digest
-from harness.workspace import Workspace, read_json
+from harness.workspace import read_json
 
 FORMAT = 1
-MAIN, CROSS_VALIDATION, REPLICATION = "results", "results/cv", "results/replicate"
+MAIN, CROSS_VALIDATION = "results", "results/cv"
+REPLICATION, STATISTICS = "results/replicate", "results/stats"
+BUNDLE = f"{MAIN}/bundle.zip"
 
-log = logging.getLogger(__name__)
+_TRIAL_COLUMNS = "split settings features reviews right accuracy chosen problem"
 
 
 def file_stem(classifier: str) -> str:
@@ -38,29 +39,42 @@ class Record:
     judged_on: str = ""  # what its search was scored on, if it had one
     skipped: str = ""  # why
     is_stale: bool = False
+    stale_because: str = ""
     commands: list[str] = field(default_factory=list)
     versions: dict[str, str] = field(default_factory=dict)
-    files: list[str] = field(default_factory=list)
+    inputs: dict[str, str] = field(default_factory=dict)  # digests of its word list and the like
+    row_digests: dict[str, str] | None = None  # of its predictions, by split
+    files: list[str] = field(default_factory=list)  # those that it wrote
     fit_key: str = ""
 
     @property
     def has_results(self) -> bool:
+        """Whether it has scores that may be shown."""
         return not (self.skipped or self.is_stale)
+
+    @property
+    def why_stale(self) -> str:
+        """The reason to give where it is stale."""
+        return self.stale_because or "what it was trained on has changed"
 
 
 @dataclass
 class Results:
+    """The contents of a results folder. `Freshness` says which of them still hold."""
+
     folder: str
     source: dict[str, Any] = field(default_factory=dict)  # the options that chose the data
     corpus: dict[str, Any] = field(default_factory=dict)  # notes, and digests and sizes by split
+    stamps: dict[str, str] = field(default_factory=dict)  # the data's, when it was last read
     command: str = ""  # makes these results again
     records: dict[str, Record] = field(default_factory=dict)
     details: dict[str, dict[str, Any]] = field(default_factory=dict)  # trials, weights, curves
     predictions: list[Prediction] = field(default_factory=list)
+    has_withdrawn: bool = False  # something that an earlier report may show
 
     @classmethod
     def read(cls, root: Path, folder: str) -> "Results":
-        """Without the predictions. Empty where nothing has been run."""
+        """Read run.json alone. The results are empty where nothing has been run."""
         file = root / folder / "run.json"
         if not file.exists():
             return cls(folder)
@@ -69,79 +83,95 @@ class Results:
             if run["format"] > FORMAT:
                 raise HarnessError(f"{file} is from a newer harness. Upgrade to open it.")
             records = {name: Record(**record) for name, record in run["classifiers"].items()}
-            results = cls(folder, run["source"], run["corpus"], run["command"], records)
+            stamps = run.get("stamps", {})
+            return cls(folder, run["source"], run["corpus"], stamps, run["command"], records)
         except (LookupError, TypeError, AttributeError) as error:
             raise HarnessError(f"{file} is not the harness's. Move it, and run again.") from error
-        if (details := root / folder / "details.json").exists():
-            results.details = read_json(details)
-        return results
-
-    @classmethod
-    def for_update(cls, workspace: Workspace, folder: str) -> "Results":
-        results = cls.read(workspace.root, folder)
-        if all(workspace.is_intact(f"{folder}/{n}") for n in ("predictions.csv", "details.json")):
-            results.load_predictions(workspace.root)
-        else:
-            results.mark_stale(results.records)
-        return results
 
     @property
     def scored(self) -> list[str]:
+        """The classifiers whose scores may be shown."""
         return [name for name, record in self.records.items() if record.has_results]
 
-    def load_predictions(self, root: Path) -> None:
-        self.predictions = read_predictions((root / self.folder / "predictions.csv").read_bytes())
+    @property
+    def split_digests(self) -> dict[str, str]:
+        """The digest of each split or fold that these results came from."""
+        return {split: sizes["digest"] for split, sizes in self.corpus.get("splits", {}).items()}
 
-    def mark_stale(self, names: Iterable[str]) -> None:
-        for name in (stale := set(names)):
-            self.records[name].is_stale = True
-            self.details.pop(name, None)
-        self.predictions = [row for row in self.predictions if row.classifier not in stale]
+    def mark_stale(self, names: Iterable[str], reason: str) -> None:
+        """Withdraw these classifiers' results. Their models stay."""
+        stale = {name for name in names if not self.records[name].is_stale}
+        for name in stale:
+            self.records[name].is_stale, self.records[name].stale_because = True, reason
+        self._withdraw(stale)
+
+    def withdraw_test(self) -> None:
+        """Withdraw all that came from the test split."""
+        self.has_withdrawn = True
+        if self.corpus["splits"].pop("test", None):
+            self.corpus["has_test_changed"] = True
+        self.predictions = [row for row in self.predictions if row.split != "test"]
+        for record in self.records.values():
+            record.key = ""  # so that it is scored again
+            if record.row_digests:
+                record.row_digests.pop("test", None)
+        for details in self.details.values():
+            details.pop("misled", None)
 
     def put(
         self, name: str, record: Record, details: dict[str, Any], rows: list[Prediction]
     ) -> None:
-        if name in self.records:
-            self.mark_stale([name])
+        """Add one classifier's results, in place of any that it had."""
+        self._withdraw({name} & self.records.keys())
+        record.row_digests = row_digests(rows).get(name, {})
         self.records[name], self.details[name] = record, details
         self.predictions += rows
 
-    def stage(self, workspace: Workspace) -> None:
-        if stale := [name for name, record in self.records.items() if record.is_stale]:
-            log.warning("Stale, and left out of the tables until run again: %s.", some(stale, 20))
+    def run_json(self) -> str:
+        """The content of run.json."""
         run = {
             "format": FORMAT,
             "command": self.command,
             "source": self.source,
             "corpus": self.corpus,
+            "stamps": self.stamps,
             "classifiers": {name: asdict(record) for name, record in self.records.items()},
         }
-        order = {name: n for n, name in enumerate(self.records)}
-        self.predictions.sort(key=lambda row: order[row.classifier])
-        details = {name: self.details[name] for name in order if name in self.details}
-        workspace.stage(f"{self.folder}/run.json", json.dumps(run, indent=2) + "\n")
-        workspace.stage(f"{self.folder}/details.json", json.dumps(details))
-        workspace.stage(f"{self.folder}/predictions.csv", write_predictions(self.predictions))
-        workspace.stage(f"{self.folder}/trials.csv", to_csv(self._trial_rows()))
+        return json.dumps(run, indent=2) + "\n"
 
-    def _trial_rows(self) -> list[list[object]]:
-        columns = [
-            "split",
-            "settings",
-            "features",
-            "reviews",
-            "right",
-            "accuracy",
-            "chosen",
-            "problem",
-        ]
-        rows: list[list[object]] = [["classifier", *columns]]
+    def trials_csv(self) -> str:
+        """The content of trials.csv."""
+        columns = _TRIAL_COLUMNS.split()
+        rows = [["classifier", *columns]]
         for name in self.records:
             for trial in self.details.get(name, {}).get("trials", []):
                 flat = trial | {"settings": settings_text(trial["settings"])}
                 rows.append([name, *(flat[column] for column in columns)])
-        return rows
+        return to_csv(rows)
+
+    def files(self) -> dict[str, str]:
+        """The files that hold these results, by their names in the folder."""
+        if self.folder == STATISTICS:
+            return {"run.json": self.run_json()}
+        order = {name: n for n, name in enumerate(self.records)}
+        rows = sorted(self.predictions, key=lambda row: order[row.classifier])
+        details = {name: self.details[name] for name in order if name in self.details}
+        return {
+            "run.json": self.run_json(),
+            "details.json": json.dumps(details),
+            "predictions.csv": write_predictions(rows),
+            "trials.csv": self.trials_csv(),
+        }
+
+    def _withdraw(self, names: set[str]) -> None:
+        if not names:
+            return
+        self.has_withdrawn = True
+        self.predictions = [row for row in self.predictions if row.classifier not in names]
+        for name in names:
+            self.details.pop(name, None)
 
 
 def settings_text(settings: dict[str, str]) -> str:
+    """Settings as users type them: `c=1,min_count=2`."""
     return ",".join(f"{name}={value}" for name, value in settings.items())

@@ -10,14 +10,17 @@ _FORMULA = re.compile(r"(?![+-]?\d+(\.\d+)?(e[+-]\d+)?\Z)['\s]*[=+\-@]")
 
 
 def guard(cell: object) -> object:
+    """Put an apostrophe before a text that a spreadsheet would take for a formula."""
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def unguard(cell: str) -> str:
+    """The text that `guard` was given."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 
 def to_csv(rows: Iterable[Iterable[object]], separator: str = ",") -> str:
+    """Rows as CSV, with every cell guarded."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator, lineterminator="\n")
     writer.writerows(map(guard, row) for row in rows)

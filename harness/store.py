@@ -25,7 +25,7 @@ def digest(*parts: object) -> str:
 
 @cache
 def code_version() -> str:
-    """Changes with any edit to the package, so that edited code never meets old results."""
+    """A digest of the package's code, so that edited code never meets old jobs."""
     return digest(*(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))))
 
 
@@ -39,6 +39,7 @@ def cache_folder() -> Path:
 
 
 def write_atomically(path: Path, data: bytes, mode: int | None = None) -> None:
+    """Write a file so that it appears whole or not at all."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
@@ -52,18 +53,23 @@ def write_atomically(path: Path, data: bytes, mode: int | None = None) -> None:
 
 @dataclass(frozen=True)
 class Store:
+    """A folder of finished work: named arrays, by key."""
+
     folder: Path
 
     def get(self, key: str) -> Arrays | None:
+        """The arrays under a key, if there are any."""
         # A damaged entry fails its zip checksum, and counts as missing.
         with suppress(FileNotFoundError, zipfile.BadZipFile, ValueError, EOFError):
             return read_npz(self.folder / f"{key}.npz")
         return None
 
     def put(self, key: str, arrays: Arrays) -> None:
+        """Keep arrays under a key."""
         write_atomically(self.folder / f"{key}.npz", to_npz(arrays))
 
     def remember(self, key: str, work: Callable[[], Arrays]) -> Arrays:
+        """The arrays under a key, made by `work` if they are not there."""
         arrays = self.get(key)
         if arrays is None:
             arrays = work()
@@ -71,6 +77,7 @@ class Store:
         return arrays
 
     def keep_only(self, keys: Collection[str]) -> None:
+        """Delete the entries under all other keys."""
         for path in self.folder.glob("*"):
             if path.stem not in keys:
                 path.unlink()

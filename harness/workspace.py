@@ -6,64 +6,100 @@ harness wrote there, which tells them from a user's own files and edits.
 """
 
 import hashlib
-import itertools
 import json
 import logging
 import shutil
 import threading
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from itertools import count, takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from harness.errors import HarnessError
 from harness.store import Store, write_atomically
 
 MANIFEST = ".written.json"
+PACKAGE = Path(__file__).resolve().parent
+_IN_PACKAGE = "<harness>/"
 
 log = logging.getLogger(__name__)
 
 
+class Move(NamedTuple):
+    """One step of a commit."""
+
+    staged: str | None  # the new file's name in the scratch folder; None removes the old one
+    replaces: str | None  # the digest of what the harness last wrote at that path
+
+
 class Workspace:
+    """A workspace's files. Get one from `open` to write in it, or from `read` to look at it."""
+
     def __init__(self, root: Path) -> None:
-        self.root = root
-        self.scratch = root / ".harness" / "scratch"
-        self.fits = Store(root / ".harness" / "fits")
-        self.scores = Store(root / ".harness" / "scores")
-        self._journal = root / ".harness" / "journal.json"
+        self.root = root.expanduser().absolute()
+        hidden = self.root / ".harness"
+        self.scratch = hidden / "scratch"
+        self.fits, self.scores = Store(hidden / "fits"), Store(hidden / "scores")
+        self._journal = hidden / "journal.json"
+        self._run_lock, self._commit_lock = hidden / "lock", hidden / "commit.lock"
         self._manifests: dict[str, dict[str, str]] = {}
-        # By path: the staged file's name (None to remove), and the digest that it replaces.
-        self._moves: dict[str, tuple[str | None, str | None]] = {}
+        self._moves: dict[str, Move] = {}
         self._lock = threading.RLock()
 
     @classmethod
     @contextmanager
     def open(cls, root: Path) -> Iterator["Workspace"]:
-        import fcntl  # not at the top: labelling new text needs no POSIX system
-
-        workspace = cls(root.expanduser().absolute())
+        """The workspace for one run alone, with any commit that was cut short finished."""
+        workspace = cls(root)
         workspace.scratch.mkdir(parents=True, exist_ok=True)
-        with (workspace.scratch.parent / "lock").open("w") as lock:
+        with ExitStack() as stack:
             try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                stack.enter_context(_locked(workspace._run_lock, waits=False))
             except BlockingIOError:
                 raise HarnessError(
                     f"The workspace {workspace.root} is busy with another run. "
                     "Wait for it to end, or choose another --workspace."
                 ) from None
-            workspace._finish_moves()
+            with _locked(workspace._commit_lock):
+                workspace._finish_moves()
             try:
                 yield workspace
             finally:
                 if not workspace._journal.exists():
                     shutil.rmtree(workspace.scratch, ignore_errors=True)
 
+    @classmethod
+    @contextmanager
+    def read(cls, root: Path) -> Iterator["Workspace"]:
+        """The workspace as its last commit left it. A run may go on, but waits to commit."""
+        workspace = cls(root)
+        is_unfinished = workspace._journal.exists()
+        with ExitStack() as stack:
+            if is_unfinished or workspace._commit_lock.exists():
+                stack.enter_context(_locked(workspace._commit_lock, is_shared=not is_unfinished))
+                workspace._finish_moves()
+            yield workspace
+
+    def relative(self, path: Path) -> str:
+        """A path in a form that still holds when the workspace or the package has moved."""
+        path, root = path.resolve(), self.root.resolve()
+        if path.is_relative_to(PACKAGE):
+            return _IN_PACKAGE + path.relative_to(PACKAGE).as_posix()
+        return str(path.relative_to(root) if path.is_relative_to(root) else path)
+
+    def locate(self, relative: str) -> Path:
+        """Where a path that `relative` gave is now."""
+        if relative.startswith(_IN_PACKAGE):
+            return PACKAGE / relative.removeprefix(_IN_PACKAGE)
+        return self.root.resolve() / relative
+
     def stage(self, path: str, content: bytes | str) -> None:
         """Have `commit` put this file at a path relative to the workspace."""
         data = content.encode() if isinstance(content, str) else content
         new, found = hashlib.sha256(data).hexdigest(), self._digest_on_disk(path)
-        written = self._manifest(path).get(path) or self._moves.get(path, (None, None))[1]
+        written = self._manifest(path).get(path) or self._moves.get(path, Move(None, None)).replaces
         if written is None and found not in (None, new):
             raise HarnessError(
                 f"{self.root / path} is in the way, and the harness did not write it. "
@@ -72,30 +108,39 @@ class Workspace:
         if found == new:
             self._moves.pop(path, None)
         else:
-            self._moves[path] = (self._put_in_scratch(data), written)
+            self._moves[path] = Move(self._put_in_scratch(data), written)
         self._manifest(path)[path] = new
 
     def discard(self, path: str) -> None:
         """Have `commit` remove a file, if the harness wrote it."""
         if written := self._manifest(path).pop(path, None):
-            self._moves[path] = (None, written)
+            self._moves[path] = Move(None, written)
 
     def written(self, folder: str) -> list[str]:
+        """The paths of the files that the harness has written in a folder, at any depth."""
         with self._lock:
             return [path for path in list(self._manifest(folder)) if path.startswith(f"{folder}/")]
 
     def is_intact(self, path: str) -> bool:
+        """Whether a file is there, as the harness wrote it."""
         return self._manifest(path).get(path, "") == self._digest_on_disk(path)
 
+    def is_altered(self, path: str) -> bool:
+        """Whether a file is missing, or known to differ from what the harness wrote."""
+        found = self._digest_on_disk(path)
+        return found is None or found != self._manifest(path).get(path, found)
+
     def commit(self) -> None:
+        """Put all staged files in place, and remove the discarded ones."""
         for folder, manifest in self._manifests.items():
             path = f"{folder}/{MANIFEST}"
             if manifest or (self.root / path).exists():
                 staged = self._put_in_scratch(json.dumps(dict(sorted(manifest.items()))).encode())
-                self._moves[path] = (staged, self._digest_on_disk(path))
-        write_atomically(self._journal, json.dumps(self._moves).encode())
-        self._moves = {}
-        self._finish_moves()
+                self._moves[path] = Move(staged, self._digest_on_disk(path))
+        with _locked(self._commit_lock):
+            write_atomically(self._journal, json.dumps(self._moves).encode())
+            self._moves = {}
+            self._finish_moves()
 
     def _finish_moves(self) -> None:
         if not self._journal.exists():
@@ -111,12 +156,12 @@ class Workspace:
                 shutil.move(self.scratch / staged, target)
             elif target.exists():
                 target.unlink()
-                if not any(target.parent.iterdir()):
-                    target.parent.rmdir()
+                for folder in takewhile(_is_empty, target.parents):
+                    folder.rmdir()
         self._journal.unlink()
 
     def _set_aside(self, path: Path) -> None:
-        names = (path.with_stem(f"{path.stem}.edited-{n}") for n in itertools.count(1))
+        names = (path.with_stem(f"{path.stem}.edited-{n}") for n in count(1))
         kept = path.rename(next(name for name in names if not name.exists()))
         log.warning("%s was edited, so it is kept as %s.", path.relative_to(self.root), kept.name)
 
@@ -141,7 +186,22 @@ class Workspace:
             return None
 
 
+@contextmanager
+def _locked(path: Path, is_shared: bool = False, waits: bool = True) -> Iterator[None]:
+    import fcntl  # not at the top: labelling new text with a model file needs no POSIX system
+
+    kind = fcntl.LOCK_SH if is_shared else fcntl.LOCK_EX
+    with path.open("r" if is_shared else "w") as file:
+        fcntl.flock(file, kind if waits else kind | fcntl.LOCK_NB)
+        yield
+
+
+def _is_empty(folder: Path) -> bool:
+    return not any(folder.iterdir())
+
+
 def read_json(path: Path) -> dict[str, Any]:
+    """Read one of the harness's own JSON files."""
     try:
         return dict(json.loads(path.read_bytes()))
     except (ValueError, TypeError) as error:

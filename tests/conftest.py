@@ -9,13 +9,15 @@ from hypothesis import settings
 import harness
 from harness.cli import main
 from harness.svmlight.binaries import find_binaries
-from tests.support import SHARED, toy_reviews, write_table
+from tests.support import toy_reviews, write_table
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
-if (SHARED / "mirror").is_dir():
-    os.environ.setdefault("HARNESS_MIRROR", str(SHARED / "mirror"))
+# Tests run in folders of their own.
+for variable in ("HARNESS_MIRROR", "HARNESS_TEST_DATA"):
+    if os.environ.get(variable):
+        os.environ[variable] = os.path.abspath(os.environ[variable])
 
 
 class Done(NamedTuple):

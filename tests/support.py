@@ -1,6 +1,7 @@
 """Small corpora with something to learn, and ways to look at a workspace."""
 
 import csv
+import os
 import random
 from pathlib import Path
 
@@ -10,7 +11,6 @@ import pytest
 from harness.corpus.documents import Documents, Labelled
 
 PROJECT = Path(__file__).parents[1]
-SHARED = PROJECT.parent / "shared"
 
 PRAISE = ["superb", "great", "wonderful", "charming", "excellent", "brilliant"]
 BLAME = ["dull", "awful", "boring", "terrible", "stupid", "lame"]
@@ -63,6 +63,7 @@ def outputs(workspace):
 
 
 def real_data(name):
-    if not (path := SHARED / "data" / name).exists():
-        pytest.skip(f"the real corpus {name} is not in ../shared/data")
-    return path
+    folder = os.environ.get("HARNESS_TEST_DATA")
+    if not folder or not Path(folder, name).exists():
+        pytest.skip(f"the real corpus {name} is not in a folder that HARNESS_TEST_DATA names")
+    return Path(folder, name)

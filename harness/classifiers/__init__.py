@@ -1,1 +1,1 @@
-"""The classifiers. Each is a frozen dataclass of settings, with `fit` and `score`."""
+"""The classifiers. Each is a frozen dataclass of settings, whose `fit` returns a fitted one."""

@@ -7,6 +7,8 @@ from harness.errors import UsageError
 
 
 class Entry(NamedTuple):
+    """A named classifier: its learner, its feature set and its own settings."""
+
     learner: str  # a class in harness.classifiers
     features: str  # a class in harness.features
     settings: Mapping[str, Any] = {}
@@ -28,8 +30,6 @@ FEATURE_SETS = {
     "unigrams_bigrams": "sets.UnigramsBigrams",
     "optimized": "optimized.Optimized",
 }
-FIXED_SETS = ("unigrams", "bigrams", "unigrams_pos", "adjectives", "top_unigrams")
-DEFAULTS = ("baseline", *FIXED_SETS, "optimized")
 
 # A validation split is noisy, so these are a few strong candidates, not a grid: one for long
 # reviews that retell the plot, one for large corpora, and one for short texts.
@@ -64,7 +64,7 @@ CLASSIFIERS = {
 
 
 def entry_for(name: str) -> Entry:
-    """The name may have settings after it."""
+    """Look a classifier up by its name, which may have settings after it."""
     kind = name.strip().partition(":")[0]
     if kind not in CLASSIFIERS:
         raise UsageError(f"There is no classifier {kind!r}. There are: {', '.join(CLASSIFIERS)}.")

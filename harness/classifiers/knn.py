@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 from scipy.sparse import csr_array
 
-from harness import arrays, cancellation
-from harness.arrays import Array, Arrays, Sparse
-from harness.classifiers.base import Classifier, Reasons, Training
+from harness import cancellation
+from harness.arrays import Array, Arrays, Sparse, from_words, to_words
+from harness.classifiers.base import Classifier, Fitted, Reasons, Training
 from harness.corpus.documents import Documents
 from harness.store import digest
 
@@ -19,51 +19,72 @@ _DISTANCES_AT_ONCE = 2**22
 
 
 @dataclass(frozen=True)
+class FittedKnn(Fitted):
+    """The training reviews' vectors, labels and ids."""
+
+    k: int
+    distance: Distance
+    vectors: Sparse
+    labels: Array
+    ids: list[str]
+
+    def score(self, documents: Documents) -> Array:
+        votes = self.labels[self._neighbours(documents)].astype(float)
+        margin = votes.sum(axis=1)
+        return np.asarray(np.where(margin == 0, votes[:, 0] / 2, margin))
+
+    def explain(self, documents: Documents, most: int) -> list[Reasons]:
+        rows = self._neighbours(documents)[:, :most]
+        return [[(self.ids[n], float(self.labels[n])) for n in row] for row in rows]
+
+    def to_arrays(self) -> Arrays:
+        return super().to_arrays() | {
+            "values": self.vectors.data,
+            "columns": self.vectors.indices,
+            "row_starts": self.vectors.indptr,
+            "labels": self.labels,
+            "ids": from_words(self.ids),
+        }
+
+    def _neighbours(self, documents: Documents) -> Array:
+        """For each document, the rows of its K nearest training reviews, nearest first."""
+        count = min(max(self.k, _NEIGHBOURS_KEPT), len(self.labels))
+
+        def find() -> Array:
+            return nearest(self.features.transform(documents), self.vectors, self.distance, count)
+
+        trained = digest(*(array.tobytes() for array in self.to_arrays().values()))
+        key = (self.features.definition, self.distance, count, trained, documents.digest)
+        return documents.collection.cached(key, find)[:, : self.k]
+
+
+@dataclass(frozen=True)
 class Knn(Classifier):
+    """K nearest neighbours, by one of three distances."""
+
     k: int = 1
     distance: Distance = "ssd"
 
     writes_feature_files = True
 
-    def fit(self, training: Training) -> Arrays:
-        learned, matrix = self.vectorise(training)
-        return learned | {
-            "values": matrix.data,
-            "columns": matrix.indices,
-            "row_starts": matrix.indptr,
-            "labels": training.reviews.labels,
-            "ids": arrays.from_words(training.reviews.documents.ids),
-        }
+    def fit(self, training: Training) -> FittedKnn:
+        features, vectors = self.vectorise(training)
+        labels, ids = training.reviews.labels, training.reviews.documents.ids
+        return FittedKnn(features, self.k, self.distance, vectors, labels, ids)
 
-    def score(self, learned: Arrays, documents: Documents) -> Array:
-        votes = learned["labels"][self.neighbours(learned, documents)].astype(float)
-        margin = votes.sum(axis=1)
-        return np.asarray(np.where(margin == 0, votes[:, 0] / 2, margin))
-
-    def explain(self, learned: Arrays, documents: Documents, most: int) -> list[Reasons]:
-        ids, labels = arrays.to_words(learned["ids"]), learned["labels"]
-        rows = self.neighbours(learned, documents)[:, :most]
-        return [[(ids[n], float(labels[n])) for n in row] for row in rows]
-
-    def neighbours(self, learned: Arrays, documents: Documents) -> Array:
-        """For each document, the rows of its K nearest training reviews, nearest first."""
-        parts = learned["values"], learned["columns"], learned["row_starts"]
-        known = csr_array(parts, (len(learned["labels"]), len(learned["order"])))
-        count = min(max(self.k, _NEIGHBOURS_KEPT), known.shape[0])
-        trained = digest(*(array.tobytes() for array in learned.values()))
-        found = documents.collection.once(
-            (self.features, self.distance, count, trained, documents.digest),
-            lambda: nearest(
-                self.features.transform(learned, documents), known, self.distance, count
-            ),
-        )
-        return found[:, : self.k]
+    def restore(self, arrays: Arrays) -> FittedKnn:
+        features, labels = self.features.restore(arrays), arrays["labels"]
+        parts = arrays["values"], arrays["columns"], arrays["row_starts"]
+        vectors = csr_array(parts, (len(labels), len(features)))
+        return FittedKnn(features, self.k, self.distance, vectors, labels, to_words(arrays["ids"]))
 
 
 def nearest(queries: Sparse, known: Sparse, distance: Distance, count: int) -> Array:
-    queries, known = (
-        m.sign() if distance == "common" else m.astype(float) for m in (queries, known)
-    )
+    """For each query, the rows of its `count` nearest known vectors, nearest first."""
+    if distance == "common":
+        queries, known = queries.sign(), known.sign()
+    else:
+        queries, known = queries.astype(float), known.astype(float)
     squares, by_term = known.power(2).sum(axis=1), known.T.tocsr()
     step, found = max(1, _DISTANCES_AT_ONCE // known.shape[0]), []
     for start in range(0, queries.shape[0], step):

@@ -1,46 +1,66 @@
 """Adds up the scores that a word list gives to a review's words. A sum of 0 is a tie."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
 from harness.arrays import Array, Arrays
-from harness.classifiers.base import Linear, Training, hyperplane
+from harness.classifiers.base import Classifier, Details, Training
+from harness.classifiers.linear import FittedLinear
 from harness.corpus.documents import Documents, Labelled
+from harness.features.listed import ListedWords
 
-_MOST_WORDS_LISTED = 100
+_MOST_WORDS_LISTED, _MISLEADING_WORDS = 100, 10
 
 
-class Lexicon(Linear):
+class FittedLexicon(FittedLinear):
+    """A word list, whose scores are the weights."""
+
+    def score(self, documents: Documents) -> Array:
+        return super().score(documents).round(9)  # so that 0.1 + 0.2 - 0.3 ties
+
+    def details(self, scored: dict[str, Labelled]) -> Details:
+        is_short = len(self.weights) <= _MOST_WORDS_LISTED
+        misled = [self._most_misled(scored, side) for side in (-1, 1)]
+        return {
+            "listed": self.strongest(_MOST_WORDS_LISTED) if is_short else None,
+            "misled": [review for review in misled if review],
+        }
+
+    def to_arrays(self) -> Arrays:
+        return super().to_arrays() | {"scores": self.weights}
+
+    def _most_misled(self, scored: dict[str, Labelled], side: int) -> Details | None:
+        """The review of one class whose score leans furthest to the other."""
+        worst_of_each_split = []
+        for split, part in scored.items():
+            documents = part.documents[part.labels == side]
+            if documents:
+                scores = self.score(documents)
+                row = int(np.argmin(side * scores))
+                worst_of_each_split.append((float(scores[row]), split, documents[row : row + 1]))
+        if not worst_of_each_split:
+            return None
+        score, split, review = min(worst_of_each_split, key=lambda worst: side * worst[0])
+        [reasons] = self.explain(review, len(self.weights))
+        misleading = [(word, round(push, 4)) for word, push in reasons if side * push < 0]
+        words = misleading[:_MISLEADING_WORDS]
+        return {"side": side, "split": split, "id": review.ids[0], "score": score, "words": words}
+
+
+@dataclass(frozen=True)
+class Lexicon(Classifier):
+    """A word list as a classifier. It needs no training reviews."""
+
+    features: ListedWords
+
     fixed = ("features", "min_count", "max_features", "unit_length")
     can_tie = True
     needs_training = False
 
-    def fit(self, training: Training) -> Arrays:
-        learned = self.features.fit(training.reviews)
-        return learned | hyperplane(learned["scores"], 0)
+    def fit(self, training: Training) -> FittedLexicon:
+        scores = np.array(list(self.features.word_scores().values()))
+        return FittedLexicon(self.features.fit(training.reviews), scores, 0)
 
-    def score(self, learned: Arrays, documents: Documents) -> Array:
-        return super().score(learned, documents).round(9)  # so that 0.1 + 0.2 - 0.3 ties
-
-    def details(self, learned: Arrays, scored: dict[str, Labelled]) -> dict[str, Any]:
-        is_short = len(learned["weights"]) <= _MOST_WORDS_LISTED
-        return {
-            "listed": self.strongest(learned, _MOST_WORDS_LISTED) if is_short else None,
-            "misled": [r for side in (-1, 1) if (r := self._most_misled(learned, scored, side))],
-        }
-
-    def _most_misled(self, learned: Arrays, scored: dict[str, Labelled], side: int) -> Any:
-        """The review of one class whose score leans furthest to the other."""
-        found = []
-        for split, part in scored.items():
-            if len(documents := part.documents[part.labels == side]):
-                scores = self.score(learned, documents)
-                row = int(np.argmin(side * scores))
-                found.append((float(scores[row]), split, documents[row : row + 1]))
-        if not found:
-            return None
-        score, split, review = min(found, key=lambda candidate: side * candidate[0])
-        [reasons] = self.explain(learned, review, len(learned["weights"]))
-        words = [(word, round(push, 4)) for word, push in reasons if side * push < 0][:10]
-        return {"side": side, "split": split, "id": review.ids[0], "score": score, "words": words}
+    def restore(self, arrays: Arrays) -> FittedLexicon:
+        return FittedLexicon(self.features.restore(arrays), arrays["weights"], 0)

@@ -1,14 +1,14 @@
 """Logistic regression by gradient descent, written out. docs/courses.md derives the gradients."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.special import expit
 
 from harness import cancellation
 from harness.arrays import Array, Arrays, Sparse
-from harness.classifiers.base import RUN_ONLY, Linear, Training, hyperplane
+from harness.classifiers.base import Details, Training
+from harness.classifiers.linear import FittedLinear, Linear
 from harness.corpus.documents import Labelled
 from harness.errors import UsageError
 
@@ -25,6 +25,7 @@ class Scaled:
 
     @classmethod
     def of(cls, matrix: Sparse, standardise: bool) -> "Scaled":
+        """The matrix with its columns standardised, or else as it is."""
         matrix = matrix.astype(float)
         if not standardise:
             return cls(matrix, np.zeros(matrix.shape[1]), np.ones(matrix.shape[1]))
@@ -39,25 +40,51 @@ class Scaled:
 
 
 def scores(matrix: Sparse, parameters: Array) -> Array:
-    """The parameters are the weights, and then the bias."""
+    """The logit of each row. The parameters are the weights, and then the bias."""
     return np.asarray(matrix @ parameters[:-1] + parameters[-1])
 
 
 def cross_entropy(z: Array, is_positive: Array) -> float:
+    """The mean loss of these logits."""
     return float(np.mean(np.logaddexp(0, z) - is_positive * z))
 
 
 def gradient(data: Scaled, is_positive: Array, parameters: Array) -> Array:
-    """Of the mean cross-entropy, with respect to the weights and the bias."""
-    errors = (expit(scores(data.matrix, data.unscaled(parameters))) - is_positive) / len(
-        is_positive
-    )
+    """The gradient of the mean cross-entropy, with respect to the weights and the bias."""
+    probabilities = expit(scores(data.matrix, data.unscaled(parameters)))
+    errors = (probabilities - is_positive) / len(is_positive)
     by_weight = (errors @ data.matrix - errors.sum() * data.mean) / data.deviation
     return np.append(by_weight, errors.sum())
 
 
 @dataclass(frozen=True)
+class FittedLogistic(FittedLinear):
+    """The final weights, and those of some epochs on the way, for the learning curves."""
+
+    epochs: Array
+    history: Array  # for each of those epochs, the weights and then the bias
+
+    def details(self, scored: dict[str, Labelled]) -> Details:
+        curves = []
+        for split in ("train", "validation"):
+            if split not in scored:
+                continue
+            matrix = self.features.transform(scored[split].documents)
+            is_positive = scored[split].labels > 0
+            for epoch, parameters in zip(self.epochs.tolist(), self.history):
+                z = scores(matrix, parameters)
+                accuracy = float(np.mean((z > 0) == is_positive))
+                curves.append((split, epoch, cross_entropy(z, is_positive), accuracy))
+        return super().details(scored) | {"curves": curves, "list_errors": True}
+
+    def run_arrays(self) -> Arrays:
+        return {"epochs": self.epochs, "history": self.history}
+
+
+@dataclass(frozen=True)
 class Logistic(Linear):
+    """Logistic regression by full-batch gradient descent, with momentum."""
+
     learning_rate: float = 0.1
     momentum: float = 0.0
     scale: bool = True
@@ -67,8 +94,8 @@ class Logistic(Linear):
         if not (0 < self.learning_rate <= 1e6 and self.momentum < 1):
             raise UsageError("learning_rate must be above 0 (up to 1e6), and momentum below 1.")
 
-    def fit(self, training: Training) -> Arrays:
-        learned, matrix = self.vectorise(training)
+    def fit(self, training: Training) -> FittedLogistic:
+        features, matrix = self.vectorise(training)
         data, is_positive = Scaled.of(matrix, self.scale), training.reviews.labels > 0
         parameters, velocity = np.zeros((2, matrix.shape[1] + 1))
         shown = np.unique(np.linspace(0, self.epochs, _CURVE_POINTS + 1).astype(int))
@@ -79,16 +106,12 @@ class Logistic(Linear):
             parameters -= self.learning_rate * velocity
             if epoch in shown:
                 history.append(data.unscaled(parameters))
-        kept = {f"{RUN_ONLY}epochs": shown, f"{RUN_ONLY}history": np.array(history)}
-        return learned | hyperplane(history[-1][:-1], history[-1][-1]) | kept
+        weights, bias = history[-1][:-1], history[-1][-1]
+        return FittedLogistic(features, weights, bias, shown, np.array(history))
 
-    def details(self, learned: Arrays, scored: dict[str, Labelled]) -> dict[str, Any]:
-        curves = []
-        for split in ("train", "validation"):
-            if part := scored.get(split):
-                matrix = self.features.transform(learned, part.documents)
-                for epoch, step in zip(learned[f"{RUN_ONLY}epochs"], learned[f"{RUN_ONLY}history"]):
-                    z, is_positive = scores(matrix, step), part.labels > 0
-                    accuracy = float(np.mean((z > 0) == is_positive))
-                    curves.append((split, int(epoch), cross_entropy(z, is_positive), accuracy))
-        return super().details(learned, scored) | {"curves": curves, "list_errors": True}
+    def restore(self, arrays: Arrays) -> FittedLinear:
+        linear = super().restore(arrays)
+        if "history" not in arrays:  # a saved model
+            return linear
+        curves = arrays["epochs"], arrays["history"]
+        return FittedLogistic(linear.features, linear.weights, linear.bias, *curves)

@@ -1,10 +1,17 @@
 """The layers of the five neural classifiers. Each maps word ranks to one logit."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 
 _COURSE_DIMENSIONS = 32
 _FAINT = 0.003  # the start of embeddings that are flattened, where all their noise adds up
+_LSTM_STARTS: dict[str, Callable[[Tensor], Tensor]] = {
+    "weight_ih_l0": nn.init.xavier_uniform_,
+    "weight_hh_l0": nn.init.orthogonal_,
+}
 
 
 def _embedding(words: int, dimensions: int, spread: float = 0.05) -> nn.Embedding:
@@ -32,8 +39,7 @@ class _LastState(nn.Module):
         self.lstm = nn.LSTM(_COURSE_DIMENSIONS, units, batch_first=True)
         # Started as in Keras, with the forget gate open, it remembers much further back.
         for name, parameter in self.lstm.named_parameters():
-            start = nn.init.orthogonal_ if "hh" in name else nn.init.xavier_uniform_
-            (start if "weight" in name else nn.init.zeros_)(parameter)
+            _LSTM_STARTS.get(name, nn.init.zeros_)(parameter)
         nn.init.ones_(self.lstm.get_parameter("bias_ih_l0").data[units : 2 * units])
 
     def forward(self, embedded: Tensor) -> Tensor:
@@ -60,12 +66,14 @@ class _MaxOverTime(nn.Module):
 
 
 def mlp(words: int, length: int) -> nn.Module:
+    """Flattened embeddings, into three dense layers."""
     return nn.Sequential(
         _embedding(words, _COURSE_DIMENSIONS, _FAINT), _three_layers(length * _COURSE_DIMENSIONS)
     )
 
 
 def cnn(words: int, length: int) -> nn.Module:
+    """One convolution and max-pooling, into the same three layers."""
     return nn.Sequential(
         _embedding(words, _COURSE_DIMENSIONS, _FAINT),
         _ChannelsFirst(),
@@ -77,6 +85,7 @@ def cnn(words: int, length: int) -> nn.Module:
 
 
 def lstm(words: int, length: int) -> nn.Module:
+    """An LSTM's last state, into one dense layer."""
     return nn.Sequential(
         _embedding(words, _COURSE_DIMENSIONS),
         _LastState(32),
@@ -89,12 +98,14 @@ def lstm(words: int, length: int) -> nn.Module:
 
 
 def nbow(words: int, length: int) -> nn.Module:
+    """The neural bag of words: the mean of the embeddings, into one dense layer."""
     return nn.Sequential(
         _MeanEmbedding(words, 64), nn.Linear(64, 32), nn.ReLU(), nn.Dropout(0.2), nn.Linear(32, 1)
     )
 
 
 def kim_cnn(words: int, length: int) -> nn.Module:
+    """Kim's (2014) network: filters of three widths, and each one's maximum over time."""
     return nn.Sequential(
         _embedding(words, 64),
         _ChannelsFirst(),
@@ -102,3 +113,19 @@ def kim_cnn(words: int, length: int) -> nn.Module:
         nn.Dropout(0.5),
         nn.Linear(300, 1),
     )
+
+
+class Architecture(NamedTuple):
+    """A network's layers, given the number of words and a review's length, and how it trains."""
+
+    layers: Callable[[int, int], nn.Module]
+    longest_gradient: float | None = None  # a longer one is clipped
+
+
+ARCHITECTURES = {
+    "mlp": Architecture(mlp),
+    "cnn": Architecture(cnn),
+    "lstm": Architecture(lstm, longest_gradient=1),  # one explosion can undo all that it learned
+    "nbow": Architecture(nbow),
+    "kim_cnn": Architecture(kim_cnn),
+}

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import torch
@@ -12,11 +11,12 @@ from torch import Tensor, nn
 
 from harness import cancellation
 from harness.arrays import Array, Arrays, nest, unnest
-from harness.classifiers import networks
-from harness.classifiers.base import RUN_ONLY, Classifier, Training
+from harness.classifiers.base import Classifier, Details, Fitted, Reasons, Training
+from harness.classifiers.networks import ARCHITECTURES, Architecture
 from harness.corpus.documents import Documents, Labelled
 from harness.errors import UsageError
 from harness.features.bag import Bag
+from harness.features.base import FittedFeatures
 
 _SHORTEST, _LONGEST = 5, 10_000  # words; the widest filter needs the first
 _SCORED_AT_ONCE = 128
@@ -25,9 +25,47 @@ _one_at_a_time = threading.Lock()  # PyTorch has one random generator, and uses 
 
 
 @dataclass(frozen=True)
+class FittedNetwork(Fitted):
+    """A network's parameters, and the length that it cuts or pads reviews to."""
+
+    definition: "Neural"
+    length: int
+    parameters: Arrays
+    curve: Array  # each epoch's mean loss and accuracy; empty in a saved model
+
+    def score(self, documents: Documents) -> Array:
+        ranks = self.definition.ranks(self.features, documents, self.length)
+        with _seeded(0) as device, torch.no_grad():
+            network = self.definition.architecture.layers(len(self.features), self.length)
+            network.load_state_dict({n: torch.tensor(a) for n, a in self.parameters.items()})
+            network.to(device).eval()
+            logits = []
+            for batch in torch.split(ranks, _SCORED_AT_ONCE):
+                cancellation.check()
+                logits.append(network(batch.to(device)).cpu())
+        return torch.cat(logits).ravel().double().numpy()
+
+    def explain(self, documents: Documents, most: int) -> list[Reasons]:
+        raise UsageError("A neural network's score is no sum of terms, so it cannot be explained.")
+
+    def details(self, scored: dict[str, Labelled]) -> Details:
+        points = enumerate(self.curve.tolist(), 1)
+        return {"curves": [("train", epoch, *point) for epoch, point in points]}
+
+    def to_arrays(self) -> Arrays:
+        length = {"length": np.array(self.length)}
+        return super().to_arrays() | length | nest("network", self.parameters)
+
+    def run_arrays(self) -> Arrays:
+        return {"curve": self.curve}
+
+
+@dataclass(frozen=True)
 class Neural(Classifier):
+    """One of the networks, on the last words of each review."""
+
     features: Bag
-    network: str = "mlp"  # a function in `networks`
+    network: str = "mlp"
     epochs: int = 2
     batch_size: int = 10
     learning_rate: float = 0.001
@@ -35,43 +73,36 @@ class Neural(Classifier):
 
     fixed = ("features", "network", "counts", "unit_length", "bigrams")
 
+    @property
+    def architecture(self) -> Architecture:
+        """The network that `network` names."""
+        return ARCHITECTURES[self.network]
+
     def check(self) -> None:
         if self.length_percentile > 100 or not 0 < self.learning_rate <= 1:
             raise UsageError("length_percentile goes up to 100, and learning_rate from 0 to 1.")
 
-    def fit(self, training: Training) -> Arrays:
+    def fit(self, training: Training) -> FittedNetwork:
         documents = training.reviews.documents
-        learned = self.features.fit(training.reviews)
-        length = np.percentile(self.features.lengths(documents), self.length_percentile)
-        learned["length"] = np.array(np.clip(round(length), _SHORTEST, _LONGEST))
+        features = self.features.fit(training.reviews)
+        percentile = np.percentile(self.features.lengths(documents), self.length_percentile)
+        length = int(np.clip(round(percentile), _SHORTEST, _LONGEST))
         with _seeded(training.seed) as device:
-            network, ranks = self._build(learned).to(device), self._ranks(learned, documents)
-            targets = torch.from_numpy(training.reviews.labels > 0).float()
-            curve = list(self._train(network, ranks.to(device), targets.to(device)))
-        state = {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
-        return learned | nest("network", state) | {f"{RUN_ONLY}curve": np.array(curve)}
+            network = self.architecture.layers(len(features), length).to(device)
+            ranks = self.ranks(features, documents, length).to(device)
+            targets = torch.from_numpy(training.reviews.labels > 0).float().to(device)
+            curve = np.array(list(self._train(network, ranks, targets)))
+        parameters = {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
+        return FittedNetwork(features, self, length, parameters, curve)
 
-    def score(self, learned: Arrays, documents: Documents) -> Array:
-        state = {name: torch.tensor(array) for name, array in unnest("network", learned).items()}
-        with _seeded(0) as device, torch.no_grad():
-            network, logits = self._build(learned).to(device).eval(), []
-            network.load_state_dict(state)
-            for batch in self._ranks(learned, documents).split(_SCORED_AT_ONCE):  # type: ignore[no-untyped-call]
-                cancellation.check()
-                logits.append(network(batch.to(device)).cpu())
-        return torch.cat(logits).ravel().double().numpy()
+    def restore(self, arrays: Arrays) -> FittedNetwork:
+        features, length = self.features.restore(arrays), int(arrays["length"])
+        curve = arrays.get("curve", np.empty(0))
+        return FittedNetwork(features, self, length, unnest("network", arrays), curve)
 
-    def details(self, learned: Arrays, scored: dict[str, Labelled]) -> dict[str, Any]:
-        points = enumerate(learned[f"{RUN_ONLY}curve"].tolist(), 1)
-        return {"curves": [("train", epoch, *point) for epoch, point in points]}
-
-    def _build(self, learned: Arrays) -> nn.Module:
-        layers = getattr(networks, self.network)
-        network: nn.Module = layers(len(learned["order"]), int(learned["length"]))
-        return network
-
-    def _ranks(self, learned: Arrays, documents: Documents) -> Tensor:
-        return torch.from_numpy(self.features.ranks(learned, documents, int(learned["length"])))
+    def ranks(self, features: FittedFeatures, documents: Documents, length: int) -> Tensor:
+        """The network's input: each document's last words, as frequency ranks."""
+        return torch.from_numpy(self.features.ranks(features.names(), documents, length))
 
     def _train(
         self, network: nn.Module, ranks: Tensor, targets: Tensor
@@ -87,8 +118,8 @@ class Neural(Classifier):
                 loss = nn.functional.binary_cross_entropy_with_logits(logits, targets[batch])
                 optimiser.zero_grad()
                 torch.autograd.backward(loss)
-                if self.network == "lstm":  # one exploding gradient can undo all that it learned
-                    nn.utils.clip_grad_norm_(network.parameters(), 1)
+                if longest := self.architecture.longest_gradient:
+                    nn.utils.clip_grad_norm_(network.parameters(), longest)
                 optimiser.step()
                 totals[0] += loss.detach() * len(batch)
                 totals[1] += ((logits > 0) == targets[batch]).sum()

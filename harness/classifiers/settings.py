@@ -1,6 +1,7 @@
 """A classifier's settings are the fields of its dataclass and of those nested in it."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
@@ -19,15 +20,18 @@ _LARGEST = 10**9
 
 
 class Setting(NamedTuple):
+    """One setting's type and its present value."""
+
     kind: Any
     value: Any
 
     @property
     def is_verbatim(self) -> bool:
-        """Names of files and models hold slashes, so they cannot list values to search."""
+        """Whether it names a file or a model, whose slashes do not list values to search."""
         return bool({str, Path} & {self.kind, *get_args(self.kind)})
 
     def parse(self, name: str, text: str) -> Any:
+        """The value that a user's text stands for."""
         choices = get_args(self.kind)
         kind = choices[0] if type(None) in choices else self.kind
         word = text.strip().lower()
@@ -52,6 +56,17 @@ class Setting(NamedTuple):
         raise UsageError(f"{name} must be {wanted}, not {text!r}.")
 
 
+def parse_settings(typed: str) -> dict[str, str]:
+    """Split `c=1,min_count=2` into names and the texts of their values."""
+    pairs = {}
+    for item in re.split(r",\s*(?=\w+\s*=)", typed) if typed else []:
+        name, equals, value = item.partition("=")
+        if not equals or name.strip() in pairs:
+            raise UsageError(f"Write each setting once, as name=value; {item!r} is not that.")
+        pairs[name.strip()] = value
+    return pairs
+
+
 def _number(word: str, kind: Any) -> Any:
     try:
         return kind(word)
@@ -60,6 +75,7 @@ def _number(word: str, kind: Any) -> Any:
 
 
 def settings_of(owner: Any) -> dict[str, Setting]:
+    """All settings of a dataclass and of those nested in it, by name."""
     found: dict[str, Setting] = {}
     for field in fields(owner):
         value = getattr(owner, field.name)
@@ -71,6 +87,7 @@ def settings_of(owner: Any) -> dict[str, Setting]:
 
 
 def configured(owner: T, values: Mapping[str, Any]) -> T:
+    """A copy of a dataclass with these values for its settings, at any depth."""
     subject: Any = owner
     changes = {}
     for field in fields(subject):

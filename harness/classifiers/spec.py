@@ -2,39 +2,53 @@
 
 import itertools
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import import_module
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
 from harness import limits
+from harness.archives import content_digest
 from harness.classifiers.base import Classifier
 from harness.classifiers.catalogue import FEATURE_SETS, entry_for
-from harness.classifiers.settings import configured, settings_of
+from harness.classifiers.settings import configured, parse_settings, settings_of
 from harness.errors import UsageError, require_extra
 from harness.store import code_version, digest
 
 
-class Candidate(NamedTuple):
+@dataclass(frozen=True)
+class Candidate:
+    """A classifier with one value for each setting."""
+
     classifier: Classifier
     chosen: dict[str, str]  # its settings that are not the classifier's own, as typed
 
-    @property
+    @cached_property
+    def file_digests(self) -> dict[Path, str]:
+        """A digest of each file that it is made from, such as a word list."""
+        return {path: content_digest(path) for path in self.classifier.features.files}
+
+    @cached_property
     def key(self) -> str:
+        """A digest of all that its results depend on, but for the reviews and the seed."""
         features = self.classifier.features
-        return digest(self.classifier, type(features), features.outside_inputs(), code_version())
+        outside = [*self.file_digests.values(), features.model_revision]
+        return digest(self.classifier, type(features), outside, code_version())
 
 
 @dataclass(frozen=True)
 class Spec:
+    """A named classifier: one candidate, or several for a search to choose from."""
+
     name: str  # with its settings
     kind: str  # without them
     candidates: list[Candidate]
 
     @cached_property
     def key(self) -> str:
+        """A digest of all its candidates."""
         return digest(*(candidate.key for candidate in self.candidates))
 
     @cached_property
@@ -45,15 +59,17 @@ class Spec:
 
 
 def parse_specs(texts: Sequence[str]) -> list[Spec]:
+    """Parse several classifiers' names. A repeated one counts once."""
     return [parse_spec(text) for text in dict.fromkeys(text.strip() for text in texts)]
 
 
 def parse_spec(text: str) -> Spec:
+    """Parse a classifier's name and settings into its candidates."""
     kind, _, typed = text.partition(":")
-    given = _pairs(typed)
+    given = parse_settings(typed)
     candidates: dict[Classifier, Candidate] = {}
     for defaults in entry_for(kind).search:
-        values = _pairs(defaults) | given
+        values = parse_settings(defaults) | given
         names = values["features"].split("/") if "features" in values else [None]
         for features in names:
             for candidate in _candidates(kind, features, values):
@@ -78,16 +94,6 @@ def build(kind: str, features: str | None) -> Classifier:
 def _imported(package: str, path: str) -> Any:
     module, name = path.split(".")
     return getattr(import_module(f"harness.{package}.{module}"), name)
-
-
-def _pairs(typed: str) -> dict[str, str]:
-    pairs = {}
-    for item in re.split(r",\s*(?=\w+\s*=)", typed) if typed else []:
-        name, equals, value = item.partition("=")
-        if not equals or name.strip() in pairs:
-            raise UsageError(f"Write each setting once, as name=value; {item!r} is not that.")
-        pairs[name.strip()] = value
-    return pairs
 
 
 def _candidates(kind: str, features: str | None, values: dict[str, str]) -> list[Candidate]:

@@ -5,21 +5,22 @@ from dataclasses import dataclass
 from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.naive_bayes import MultinomialNB
 
-from harness.arrays import Arrays
-from harness.classifiers.base import Linear, Training, hyperplane
+from harness.classifiers.base import Training
+from harness.classifiers.linear import FittedLinear, Linear
 from harness.errors import UsageError
 
 
 class NaiveBayes(Linear):
-    """Multinomial, with add-one smoothing."""
+    """Multinomial naive Bayes, with add-one smoothing."""
 
     fixed = ()
+    libraries = ("scikit-learn",)
 
-    def fit(self, training: Training) -> Arrays:
-        learned, matrix = self.vectorise(training)
+    def fit(self, training: Training) -> FittedLinear:
+        features, matrix = self.vectorise(training)
         model = MultinomialNB(alpha=1).fit(matrix.astype(float), training.reviews.labels)
         (negative, positive), priors = model.feature_log_prob_, model.class_log_prior_
-        return learned | hyperplane(positive - negative, priors[1] - priors[0])
+        return FittedLinear(features, positive - negative, priors[1] - priors[0])
 
 
 @dataclass(frozen=True)
@@ -29,26 +30,31 @@ class MaximumEntropy(Linear):
     c: float = 0.1
 
     fixed = ()
+    libraries = ("scikit-learn",)
 
     def check(self) -> None:
         super().check()
         if not self.c:
             raise UsageError("c must be above 0.")
 
-    def fit(self, training: Training) -> Arrays:
-        learned, matrix = self.vectorise(training)
+    def fit(self, training: Training) -> FittedLinear:
+        features, matrix = self.vectorise(training)
         model = LogisticRegression(C=self.c, max_iter=2000)
         model.fit(matrix.astype(float), training.reviews.labels)
-        return learned | hyperplane(model.coef_[0], model.intercept_[0])
+        return FittedLinear(features, model.coef_[0], model.intercept_[0])
 
 
 @dataclass(frozen=True)
 class Perceptron(Linear):
+    """The perceptron, plain or averaged."""
+
     averaged: bool = True
     epochs: int = 10
 
-    def fit(self, training: Training) -> Arrays:
-        learned, matrix = self.vectorise(training)
+    libraries = ("scikit-learn",)
+
+    def fit(self, training: Training) -> FittedLinear:
+        features, matrix = self.vectorise(training)
         model = SGDClassifier(
             loss="perceptron",
             penalty=None,
@@ -59,4 +65,4 @@ class Perceptron(Linear):
             average=self.averaged,
             random_state=training.seed,
         ).fit(matrix.astype(float), training.reviews.labels)
-        return learned | hyperplane(model.coef_[0], model.intercept_[0])
+        return FittedLinear(features, model.coef_[0], model.intercept_[0])

@@ -10,6 +10,7 @@ from harness.errors import HarnessError, UsageError
 
 
 def main() -> None:
+    """Run a command, and show a user's error without a traceback."""
     # A polite kill tidies up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Jobs run side by side, so threads inside BLAS would only compete with them.

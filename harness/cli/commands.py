@@ -21,10 +21,10 @@ app = typer.Typer(
 )
 
 
-def _known(names: list[str] | None) -> list[str] | None:
+def _known(names: list[str] | None) -> list[str]:
     for name in names or ():
         entry_for(name)
-    return names
+    return names or []  # some versions of typer fail on a callback's None
 
 
 Classifiers = Annotated[
@@ -56,14 +56,12 @@ def _harness(
 @shared_flags()
 def run_all(options: Options, classifiers: Classifiers = None) -> None:
     """Everything: set-up, features, training and the report."""
-    from harness.cli.display import show_report
-    from harness.pipeline import holdout
-    from harness.pipeline.reporting import write_report
+    from harness.cli.display import show_finished
+    from harness.pipeline import stages
 
-    with open_workspace(options) as workspace:
-        with progress("Training") as options["progress"]:
-            results = holdout.train(workspace, classifiers or [], options)
-        show_report(write_report(workspace, results.folder), workspace.root / results.folder)
+    with progress("Training") as options["progress"]:
+        finished = stages.run_all(classifiers or [], options)
+    show_finished(finished)
 
 
 @app.command()
@@ -89,14 +87,12 @@ def features(
 @shared_flags()
 def train(options: Options, classifiers: Classifiers = None) -> None:
     """Train and score classifiers, up to predictions.csv."""
-    from harness.cli.display import show_tables
-    from harness.pipeline import holdout
-    from harness.report.run import Run
-    from harness.report.tables import headline_tables
+    from harness.cli.display import show_finished
+    from harness.pipeline import stages
 
-    with open_workspace(options) as workspace, progress("Training") as options["progress"]:
-        results = holdout.train(workspace, classifiers or [], options)
-    show_tables(headline_tables(Run(results, workspace.root / results.folder)))
+    with progress("Training") as options["progress"]:
+        finished = stages.train(classifiers or [], options)
+    show_finished(finished, has_report=False)
 
 
 @app.command()
@@ -147,32 +143,28 @@ def cv(
     folds: Annotated[int, typer.Option(metavar="N", help="How many folds.")] = 10,
 ) -> None:
     """Cross-validate classifiers, into results/cv/."""
-    from harness.cli.display import show_report
-    from harness.pipeline import folded
-    from harness.pipeline.reporting import write_report
+    from harness.cli.display import show_finished
+    from harness.pipeline import stages
 
-    with open_workspace(options) as workspace:
-        with progress("Cross-validating") as options["progress"]:
-            results = folded.cross_validate(workspace, classifiers or [], folds, options)
-        show_report(write_report(workspace, results.folder), workspace.root / results.folder)
+    with progress("Cross-validating") as options["progress"]:
+        finished = stages.cross_validate(classifiers or [], folds, options)
+    show_finished(finished)
 
 
 @app.command()
 @shared_flags(without=("test", "split", "replace"))
 def replicate(options: Options) -> None:
     """Reproduce Pang et al.'s 2002 table on polarity-v1, into results/replicate/."""
-    from harness.cli.display import show_report
-    from harness.pipeline import folded
-    from harness.pipeline.reporting import write_report
+    from harness.cli.display import show_finished
+    from harness.pipeline import stages
 
-    with open_workspace(options) as workspace:
-        with progress("Replicating") as options["progress"]:
-            results = folded.replicate(workspace, options)
-        show_report(write_report(workspace, results.folder), workspace.root / results.folder)
+    with progress("Replicating") as options["progress"]:
+        finished = stages.replicate(options)
+    show_finished(finished)
 
 
 @app.command()
-@shared_flags("text_column", "encoding", "workspace", "jobs")
+@shared_flags("text_column", "id_column", "encoding", "workspace", "jobs")
 def predict(
     options: Options,
     path: Annotated[
@@ -217,18 +209,24 @@ def stats(
 ) -> None:
     """Describe the corpus, before and after cleaning."""
     from harness.cli.display import show_statistics
-    from harness.pipeline.statistics import FOLDER, describe_corpus
+    from harness.pipeline.statistics import describe_corpus
+    from harness.results import STATISTICS
 
     with open_workspace(options) as workspace:
         show_statistics(describe_corpus(workspace, clean, options))
-    say(f"Before and after {clean}. The tables and a plot are in {workspace.root / FOLDER}")
+    say(f"Before and after {clean}. The tables and a plot are in {workspace.root / STATISTICS}")
 
 
 @app.command()
 @shared_flags("workspace")
-def bundle(options: Options) -> None:
+def bundle(
+    options: Options,
+    add: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="Pack this file or folder too.")
+    ] = None,
+) -> None:
     """Write one zip to hand in: the source, one feature file and the report."""
     from harness.pipeline import bundling
 
     with open_workspace(options) as workspace:
-        write(f"{bundling.bundle(workspace)}\n")
+        write(f"{bundling.bundle(workspace, add or [])}\n")

@@ -1,28 +1,28 @@
 """Messages and progress go to standard error; results go to standard output."""
 
 import logging
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+from harness.plain_text import without_controls
 
 
 def say(message: str) -> None:
-    # Messages quote users' files, whose control characters a terminal would obey.
-    print(_CONTROLS.sub(" ", message), file=sys.stderr)
+    """Print a message on standard error."""
+    print(without_controls(message), file=sys.stderr)
 
 
 def fail(message: str, status: int) -> NoReturn:
+    """Print an error, and exit with this status."""
     say(f"Error: {message}")
     sys.exit(status)
 
 
 def write(text: str) -> None:
-    """As UTF-8 whatever the locale, since it is often saved to a file."""
-    sys.stdout.buffer.write(text.encode())
+    """Print a result, as UTF-8 whatever the locale, since it is often saved to a file."""
+    sys.stdout.buffer.write(without_controls(text).encode())
     sys.stdout.buffer.flush()
 
 
@@ -32,6 +32,7 @@ class _Handler(logging.Handler):
 
 
 def start_logging() -> None:
+    """Send the package's messages to standard error."""
     logger = logging.getLogger("harness")
     logger.handlers, logger.propagate = [_Handler()], False
     logger.setLevel(logging.INFO)
@@ -39,7 +40,7 @@ def start_logging() -> None:
 
 @contextmanager
 def progress(activity: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar on a terminal; in a log, a line for each quarter."""
+    """Show progress as a bar on a terminal, or in a log as a line for each quarter."""
     if not sys.stderr.isatty():
 
         def log_quarters(done: int, total: int) -> None:

@@ -3,11 +3,16 @@
 import shutil
 import textwrap
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from harness.cli.console import say, write
-from harness.pipeline.inspecting import Inspection
+from harness.plain_text import one_line
 from harness.report.searches import strongest_table
-from harness.report.table import CHOSEN_NOTE, Table, Tables, one_line
+from harness.report.table import CHOSEN_NOTE, Row, Table, Tables
+
+if TYPE_CHECKING:  # each command imports only its own stage
+    from harness.pipeline.inspecting import Inspection
+    from harness.pipeline.stages import Finished
 
 _TITLES = {
     "feature_counts": "Features",
@@ -20,25 +25,35 @@ _BAR = 40
 
 
 def show_tables(tables: Tables, style: str = "simple") -> None:
+    """Print the headline tables, in a format of tabulate's."""
     aside = _COMMENTS.get(style.partition("_")[0], "{}")
-    for name, title in _TITLES.items():
+    shown = ["replication"] if "replication" in tables else _TITLES
+    for name in shown:
         table = tables.get(name)
-        if (
-            table
-            and len(table.columns) > 1
-            and not (name == "accuracy" and "replication" in tables)
-        ):
-            write(f"\n{aside.format(title)}\n\n{table.to_text(style)}\n")
+        if table and len(table.columns) > 1:
+            write(f"\n{aside.format(_TITLES[name])}\n\n{table.to_text(style)}\n")
             if "chosen_on" in table.columns:
                 write(f"\n{aside.format(CHOSEN_NOTE)}\n")
 
 
 def show_report(tables: Tables, folder: Path, style: str = "simple") -> None:
+    """Print a report's headline tables, and say where it is."""
     show_tables(tables, style)
     say(f"\nThe report is {folder / 'report.html'} (and report.md).")
 
 
+def show_finished(finished: "Finished", has_report: bool = True) -> None:
+    """Print a run's tables, and then raise for the classifiers that failed."""
+    if has_report:
+        show_report(finished.tables, finished.folder)
+    else:
+        show_tables(finished.tables)
+        say("\n`harness report` writes the report on these results.")
+    finished.raise_failures()
+
+
 def show_statistics(tables: Tables) -> None:
+    """Print the tables of `stats`, with a histogram of lengths."""
     lengths = tables["lengths"].rows
     tallest = max(row["after"] for row in lengths)
     bars = (
@@ -48,17 +63,18 @@ def show_statistics(tables: Tables) -> None:
         write(f"\n{table.to_text()}\n")
 
 
-def show_inspection(inspection: Inspection) -> None:
+def show_inspection(inspection: "Inspection") -> None:
+    """Print feature files' sizes, one review in words, and the strongest features."""
     rows = []
     for file in inspection.files:
         count = file.labels.total()
-        rows.append(
-            {"file": file.name, "reviews": count}
-            | {"positive": file.labels[1], "negative": file.labels[-1]}
-            | ({"unlabelled": file.labels[0]} if file.labels[0] else {})
-            | {"features": inspection.width, "per_review": round(file.values / count, 1)}
-            | {"density_%": round(100 * file.values / count / max(inspection.width, 1), 3)}
-        )
+        row: Row = {"file": file.name, "reviews": count}
+        row |= {"positive": file.labels[1], "negative": file.labels[-1]}
+        if file.labels[0]:
+            row["unlabelled"] = file.labels[0]
+        row |= {"features": inspection.width, "per_review": round(file.values / count, 1)}
+        row["density_%"] = round(100 * file.values / count / max(inspection.width, 1), 3)
+        rows.append(row)
     write(f"{Table.of(rows).to_text()}\n")
     for name, example in inspection.examples:
         label = f"{example.label:+d}" if example.label else "unknown"
@@ -76,7 +92,8 @@ def show_inspection(inspection: Inspection) -> None:
         say("\nNo linear model is trained on this file, so there are no strongest features.")
 
 
-def show_dense(inspection: Inspection) -> None:
+def show_dense(inspection: "Inspection") -> None:
+    """Print each chosen review as one row of all its values."""
     for _, example in inspection.examples:
         values = dict(zip(example.ids, example.values))
         write(" ".join(f"{values.get(n, 0):g}" for n in range(1, inspection.width + 1)) + "\n")

@@ -23,6 +23,7 @@ _FLAGS: dict[str, tuple[type, str, str, str]] = {
     "seed": (int, "N", _DATA, "For random splits and training. Default: 0."),
     "text_column": (str, "NAME", _READING, "The column of texts, by name or number."),
     "label_column": (str, "NAME", _READING, "The column of labels, by name or number."),
+    "id_column": (str, "NAME", _READING, "The column of ids, by name or number."),
     "positive": (str, "LABEL", _READING, "The label of positive reviews, or several: 4,5."),
     "negative": (str, "LABEL", _READING, "That of negative ones; other labels are left out."),
     "encoding": (str, "NAME", _READING, "For files that are not UTF-8, UTF-16 or cp1252."),

@@ -8,7 +8,7 @@ from functools import cached_property
 from harness.corpus import labels
 from harness.corpus.grids import Row
 from harness.corpus.splits import split_named
-from harness.errors import HarnessError, UsageError, some
+from harness.errors import HarnessError, UsageError, abbreviate
 
 TEXT = re.compile(r"(.* )?(text|review|sentence|tweet|content|body|comment|message|phrase)s?")
 LABEL = re.compile(r"(.* )?(label|sentiment|polarity|class|target)s?|y|category|rating|stars")
@@ -18,16 +18,20 @@ _SAMPLE_ROWS = 2000
 
 
 def cell_at(cells: list[str], column: int | None) -> str:
+    """A cell."""
     return cells[column] if column is not None and column < len(cells) else ""
 
 
 def plain_name(cell: str) -> str:
+    """A name."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell[:60])
     return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
 
 
 @dataclass
 class Columns:
+    """Columns."""
+
     name: str
     header: list[str]
     rows: list[Row]
@@ -54,7 +58,7 @@ class Columns:
             return names.index(choice.strip().casefold())
         if choice.isdecimal() and 1 <= int(choice) <= self.width:
             return int(choice) - 1
-        columns = some(self.header or range(1, self.width + 1), 20)
+        columns = abbreviate(self.header or range(1, self.width + 1), 20)
         raise UsageError(f"{flag} {choice}: {self.name} has the columns {columns}.")
 
     def text_column(self, choice: str | None) -> int:
@@ -93,11 +97,14 @@ class Columns:
             return None
         return self._only(candidates, "the labels", "--label-column")
 
-    def id_column(self, taken: set[int | None]) -> int | None:
+    def id_column(self, choice: str | None, taken: set[int | None], echoes: bool) -> int | None:
+        if choice:
+            return self.given(choice, "--id-column")
         named = [column for column in self.named(ID) if column not in taken]
         for column in named or ([] if 0 in taken else [0]):
             values = self.values(column, None)
-            if len(set(values)) == len(values) and (named or not any(" " in v for v in values)):
+            is_plain = all(" " not in v if echoes else v.isdecimal() for v in values)
+            if len(set(values)) == len(values) and (named or is_plain):
                 return column
         return named[0] if named else None
 
@@ -117,7 +124,7 @@ class Columns:
         if len(columns) == 1:
             return columns[0]
         self.refuse_wide_rows()
-        choices = some(map(self.describe, columns or range(self.width)), 20)
+        choices = abbreviate(map(self.describe, columns or range(self.width)), 20)
         raise HarnessError(
             f"Cannot tell which column of {self.name} holds {what}: {choices}. Name it with {flag}."
         )

@@ -28,7 +28,8 @@ class Collection:
     _known: dict[Hashable, Any] = field(default_factory=dict, repr=False)
     _locks: dict[Hashable, threading.Lock] = field(default_factory=dict, repr=False)
 
-    def once(self, key: Hashable, work: Callable[[], T]) -> T:
+    def cached(self, key: Hashable, work: Callable[[], T]) -> T:
+        """What `work` returns. It runs once for each key, however many threads ask."""
         with self._locks.setdefault(key, threading.Lock()):
             if key not in self._known:
                 self._known[key] = work()
@@ -36,14 +37,16 @@ class Collection:
 
     @property
     def tokens(self) -> Tokens:
+        """The words and sentences of all texts."""
         return self._tokenised()[0]
 
     @property
     def tags(self) -> Column:
-        return self.once("tags", self._tag)
+        """Each token's part of speech: as the text gives it, or else from the tagger."""
+        return self.cached("tags", self._tag)
 
     def _tokenised(self) -> tuple[Tokens, Column | None]:
-        return self.once("tokens", lambda: tokenise(self.texts))
+        return self.cached("tokens", lambda: tokenise(self.texts))
 
     def _tag(self) -> Column:
         tokens, given = self._tokenised()
@@ -65,6 +68,7 @@ class Documents:
 
     @classmethod
     def of(cls, texts: Sequence[str], ids: Sequence[str] | None = None) -> "Documents":
+        """All of a new collection of these texts. Their ids are by default 1, 2 and so on."""
         ids = [str(n) for n in range(1, len(texts) + 1)] if ids is None else ids
         for name, text in zip(ids, texts):
             if len(text) > limits.REVIEW_CHARACTERS:
@@ -82,19 +86,24 @@ class Documents:
 
     @cached_property
     def ids(self) -> list[str]:
+        """Each document's id."""
         return [self.collection.ids[row] for row in self.rows.tolist()]
 
     @cached_property
     def texts(self) -> list[str]:
+        """Each document's text, as it was read."""
         return [self.collection.texts[row] for row in self.rows.tolist()]
 
     @cached_property
     def digest(self) -> str:
+        """A digest of the ids and texts, in their order."""
         return digest(self.ids, *map(str.encode, self.texts))
 
 
 @dataclass(frozen=True, eq=False)
 class Labelled:
+    """Documents with their labels."""
+
     documents: Documents
     labels: Array  # +1, -1, or 0 where unknown
 
@@ -106,4 +115,5 @@ class Labelled:
 
     @cached_property
     def digest(self) -> str:
+        """A digest of the documents and their labels."""
         return digest(self.documents.digest, self.labels.astype(np.int8).tobytes())

@@ -13,7 +13,7 @@ from harness import limits
 from harness.archives import check_expansion
 from harness.corpus import labels
 from harness.corpus.reviews import decode, printable, split_lines
-from harness.errors import HarnessError, some
+from harness.errors import HarnessError, abbreviate
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", *JSON_SUFFIXES)
@@ -27,12 +27,15 @@ Row = tuple[int, list[str]]  # its number in the file, and its cells without the
 
 
 class Grid(NamedTuple):
+    """Rows."""
+
     rows: list[Row]
     separator: str = ""
     has_header: bool = False  # known for certain, as in JSON
 
 
 def read_grid(data: bytes, name: str, encoding: str | None) -> Grid:
+    """Read."""
     if name.lower().endswith(".xlsx"):
         return Grid(_workbook_rows(data, name))
     text = decode(data, name, encoding)
@@ -164,8 +167,8 @@ def _workbook_rows(data: bytes, name: str) -> list[Row]:
     tables = {t: rows for t, rows in sheets.items() if sum(len(c) > 1 for _, c in rows) > 1}
     if len(tables) > 1:
         raise HarnessError(
-            f"{name} has tables on several sheets ({some(tables)}). Save the one that you want "
-            "as a file of its own."
+            f"{name} has tables on several sheets ({abbreviate(tables)}). Save the one that "
+            "you want as a file of its own."
         )
     return max((tables or sheets).values(), key=len, default=[])
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from harness.corpus.reviews import ReadOptions, Review
-from harness.errors import HarnessError, UsageError, some
+from harness.errors import HarnessError, UsageError, abbreviate
 
 KNOWN = {
     **dict.fromkeys(["pos", "positive", "positives", "1", "+", "true", "good"], 1),
@@ -27,16 +27,18 @@ def spelling(label: str) -> str:
 
 
 def is_known(cell: str) -> bool:
+    """Whether a cell is a built-in label."""
     return len(cell) < 40 and spelling(cell) in KNOWN
 
 
 def given_labels(options: ReadOptions) -> dict[str, int]:
+    """The classes of the labels that the user has named."""
     positive, negative = (
         [spelling(label) for label in labels.split(",")] if labels else []
         for labels in (options.positive, options.negative)
     )
     if both := set(positive) & set(negative):
-        raise UsageError(f"--positive and --negative both name {some(both)}.")
+        raise UsageError(f"--positive and --negative both name {abbreviate(both)}.")
     return dict.fromkeys(positive, 1) | dict.fromkeys(negative, -1)
 
 
@@ -52,7 +54,9 @@ def polarities(
     if settled is not None and first.keys() <= settled.keys():
         return settled
     if settled is None and (absent := given.keys() - first.keys()):
-        raise UsageError(f"No review is labelled {some(absent)}. The labels are {some(first, 10)}.")
+        raise UsageError(
+            f"No review is labelled {abbreviate(absent)}. The labels are {abbreviate(first, 10)}."
+        )
     others = [label for label in first if label not in given]
     are_known = first.keys() <= KNOWN.keys() and not first.keys() >= {"0", "-1"}
     if are_known and (not given or (settled is not None and not first.keys() & settled.keys())):
@@ -62,7 +66,7 @@ def polarities(
         return given | dict.fromkeys(others, -sum(sides))
     unknown = [label for label in others if label not in KNOWN] or others
     raise HarnessError(
-        f"Cannot tell which reviews are positive: the labels are {some(sorted(first), 10)} "
+        f"Cannot tell which reviews are positive: the labels are {abbreviate(sorted(first), 10)} "
         f"({unknown[0]!r} is first in {first[unknown[0]].place}). Name the positive one with "
         "--positive" + (", and the negative one with --negative." if len(first) > 2 else ".")
     )

@@ -22,6 +22,8 @@ _FILLER = {"review", "reviews", "tweets", "texts", "txt", "files", "class", "dat
 
 
 class Member(NamedTuple):
+    """One file of a corpus."""
+
     path: str
     kind: Literal["review", "lines", "table"]  # one review, one a line, or one a row
     label: str = ""
@@ -30,6 +32,8 @@ class Member(NamedTuple):
 
 @dataclass
 class Layout:
+    """The corpora among some files, and the files that belong to none."""
+
     corpora: dict[str, list[Member]] = field(default_factory=lambda: defaultdict(list))  # by root
     loose: list[str] = field(default_factory=list)  # text files that belong to none
     left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by reason

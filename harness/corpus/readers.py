@@ -10,9 +10,10 @@ from typing import TypeVar
 from harness.archives import Files, check_size
 from harness.corpus import grids, labels
 from harness.corpus.layout import Layout, Member, find_layout
+from harness.corpus.notes import Notes
 from harness.corpus.reviews import ReadOptions, Review, decode, printable, split_lines
 from harness.corpus.tables import Labels, looks_like_a_table, read_table
-from harness.errors import HarnessError, plural, some
+from harness.errors import HarnessError, abbreviate, plural
 
 T = TypeVar("T")
 
@@ -20,7 +21,7 @@ _DIGITS = re.compile(r"(\d+)")
 
 
 def read_corpus(
-    files: Files, where: str, options: ReadOptions, notes: list[str], wanted: Labels
+    files: Files, where: str, options: ReadOptions, notes: Notes, wanted: Labels
 ) -> list[Review]:
     """The reviews of the one corpus among these files. A test set needs no labels."""
     layout = find_layout(files, labels.given_labels(options))
@@ -42,7 +43,7 @@ def read_corpus(
 
 
 def new_texts(
-    files: Files, options: ReadOptions, notes: list[str], by_line: bool, shares: int
+    files: Files, options: ReadOptions, notes: Notes, by_line: bool, shares: int
 ) -> list[Callable[[], list[Review]]]:
     """Every text among these files, in order, as shares that can be read apart from each other."""
     layout = find_layout(files)
@@ -99,7 +100,7 @@ def _drop_other_tables(layout: Layout, files: Files, options: ReadOptions) -> No
     for root, members in layout.corpora.items():
         if [member.path for member in members] == [root]:
             try:
-                read_table(files[root].read(), root, options, [], "needed")
+                read_table(files[root].read(), root, options, Notes(), "needed")
             except HarnessError:
                 others.append(root)
     if len(others) < len(layout.corpora):
@@ -108,11 +109,11 @@ def _drop_other_tables(layout: Layout, files: Files, options: ReadOptions) -> No
             del layout.corpora[root]
 
 
-def _note_left_out(layout: Layout, notes: list[str]) -> None:
+def _note_left_out(layout: Layout, notes: Notes) -> None:
     for reason, paths in layout.left_out.items():
         if paths:
-            examples = some(map(printable, paths), 3)
-            notes.append(f"Left out {plural(len(paths), 'file')} ({reason}): {examples}.")
+            examples = abbreviate(map(printable, paths), 3)
+            notes.warn(f"Left out {plural(len(paths), 'file')} ({reason}): {examples}.")
 
 
 def _in_order(members: list[Member]) -> list[Member]:
@@ -125,7 +126,7 @@ def _read(
     root: str,
     members: list[Member],
     options: ReadOptions,
-    notes: list[str],
+    notes: Notes,
     wanted: Labels,
 ) -> list[Review]:
     check_size("The input", sum(files[member.path].size for member in members))

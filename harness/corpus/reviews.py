@@ -7,6 +7,8 @@ from harness.errors import HarnessError, UsageError
 
 
 class Review(NamedTuple):
+    """One text as it was read, and where it was found."""
+
     id: str
     text: str
     label: str = ""  # as the user spelled it
@@ -17,13 +19,17 @@ class Review(NamedTuple):
 
     @property
     def place(self) -> str:
+        """The file and the row, for a message."""
         return f"{self.file}, row {self.row}" if self.row else self.file
 
 
 @dataclass(frozen=True)
 class ReadOptions:
+    """The flags that say how files are read."""
+
     text_column: str | None = None
     label_column: str | None = None
+    id_column: str | None = None
     positive: str | None = None
     negative: str | None = None
     encoding: str | None = None
@@ -35,6 +41,7 @@ class ReadOptions:
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """The text of a file."""
     if not data:
         return ""
     if encoding is None:

@@ -6,6 +6,7 @@ from harness.errors import UsageError
 
 
 def parse_shares(text: str) -> list[float]:
+    """The percentages for training, validation and test."""
     try:
         shares = [float(share.strip(" %")) for share in text.split("/")]
     except ValueError:

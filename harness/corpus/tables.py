@@ -8,6 +8,7 @@ from harness.corpus import labels
 from harness.corpus.columns import LABEL, TEXT, Columns, cell_at, plain_name
 from harness.corpus.grids import Grid, Row, find_separator, one_column, read_grid
 from harness.corpus.markup import is_in_columns
+from harness.corpus.notes import Notes
 from harness.corpus.reviews import ReadOptions, Review, decode, split_lines
 from harness.corpus.splits import split_named
 from harness.errors import plural
@@ -35,8 +36,9 @@ def looks_like_a_table(text: str) -> bool:
 
 
 def read_table(
-    data: bytes, name: str, options: ReadOptions, notes: list[str], wanted: Labels
+    data: bytes, name: str, options: ReadOptions, notes: Notes, wanted: Labels
 ) -> list[Review]:
+    """A review for each row of a table."""
     grid = read_grid(data, name, options.encoding)
     if wanted != "needed" and _is_one_column(grid, options):
         grid = one_column(decode(data, name, options.encoding))
@@ -46,10 +48,11 @@ def read_table(
     text, label = table.text_column(options.text_column), None
     if wanted != "ignored":
         label = table.label_column(options.label_column, text, wanted == "needed")
-    identity, split = table.id_column({text, label}), table.split_column()
+    identity = table.id_column(options.id_column, {text, label}, echoes=wanted == "ignored")
+    split = table.split_column()
     chosen = {"text": text, "labels": label, "ids": identity, "splits": split}
     described = [f"{what} in {table.describe(c)}" for what, c in chosen.items() if c is not None]
-    notes.append(f"{name}: {', '.join(described)}.")
+    notes.tell(f"{name}: {', '.join(described)}.")
     table.refuse_wide_rows()
     return [
         Review(
@@ -91,7 +94,7 @@ def _is_one_column(grid: Grid, options: ReadOptions) -> bool:
     return len({len(cells) for _, cells in grid.rows}) > 1 or not has_key
 
 
-def _find_header(grid: Grid, name: str, options: ReadOptions, notes: list[str]) -> Columns:
+def _find_header(grid: Grid, name: str, options: ReadOptions, notes: Notes) -> Columns:
     rows = grid.rows
     if grid.has_header:
         return Columns(name, rows[0][1], rows[1:])
@@ -110,7 +113,7 @@ def _find_header(grid: Grid, name: str, options: ReadOptions, notes: list[str]) 
                 break
     if start:
         title = rows[0][1][0].strip()[:40]
-        notes.append(f"{name}: left out {plural(start, 'row')} above the table ({title!r}).")
+        notes.warn(f"{name}: left out {plural(start, 'row')} above the table ({title!r}).")
     rows = rows[start:]
     if has_header or _differs_from_the_rest(rows):
         return Columns(name, [cell.strip() for cell in rows[0][1]], rows[1:])

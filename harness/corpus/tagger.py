@@ -21,9 +21,10 @@ _AT_ONCE = 2048  # tokens; their scores then fit in the processor's cache
 
 
 def tag(tokens: Tokens) -> Column:
-    """A token's tag depends on the two before it, unless the word has only one tag.
+    """Each token's part of speech.
 
-    So tokens form short chains between such words, and each step takes one from every chain.
+    A tag depends on the two before it, unless the word has only one tag. So tokens form short
+    chains between such words, and each step takes one from every chain.
     """
     scorer = _Scorer(_weights(), tokens.words.names)
     sentences = np.arange(len(tokens.sentences) - 1, dtype=np.int32)

@@ -31,7 +31,7 @@ _BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{
 
 
 def tokenise(texts: Sequence[str]) -> tuple[Tokens, Column | None]:
-    """Also returns the tags that the texts carry, if any do. A missing tag is empty."""
+    """The texts' tokens, and the tags that they carry, if any do. A missing tag is empty."""
     chunks, plain_chunks, tagged_chunks, bounds = _cut_at_spaces(texts)
     words, tags = numbering(*_MARKS, *_BRACKETS), numbering("")
     pieces = number(_PIECE.findall("".join(chunk + _CHUNK_END for chunk in plain_chunks)), words)

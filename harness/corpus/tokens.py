@@ -17,6 +17,7 @@ def numbering(*reserved: str) -> defaultdict[str, int]:
 
 
 def number(keys: Iterable[str], numbers: defaultdict[str, int]) -> Array:
+    """The number of each key, as an array."""
     return np.fromiter(map(numbers.__getitem__, keys), np.int32)
 
 
@@ -32,6 +33,7 @@ class Column:
         return np.fromiter(map(test, self.names), bool, len(self.names)).take(self.ids)
 
     def renamed(self, rename: Callable[[str], str]) -> "Column":
+        """The column with a function applied to each distinct string."""
         numbers = numbering()
         new_ids = number(map(rename, self.names), numbers)
         return Column(list(numbers), new_ids.take(self.ids))
@@ -54,6 +56,8 @@ class Column:
 
 @dataclass(frozen=True)
 class Tokens:
+    """The words of many documents in one column, with the bounds of sentences and documents."""
+
     words: Column
     sentences: Array  # the offset of each sentence's first token, and of the end
     documents: Array  # likewise for documents
@@ -62,6 +66,7 @@ class Tokens:
         return len(self.words.ids)
 
     def with_words(self, words: Column) -> "Tokens":
+        """The same sentences and documents, with other strings for their tokens."""
         return replace(self, words=words)
 
     def where(self, kept: Array) -> "Tokens":
@@ -71,6 +76,7 @@ class Tokens:
         return Tokens(words, before[self.sentences], before[self.documents])
 
     def document_numbers(self) -> Array:
+        """For each token, the number of its document."""
         return spread(np.arange(len(self.documents) - 1, dtype=np.int32), self.documents)
 
     def is_past(self, share: float) -> Array:

@@ -18,10 +18,10 @@ from harness import arrays
 from harness.archives import list_files
 from harness.arrays import Arrays
 from harness.downloads.pins import NLTK_PINS, Pin
+from harness.downloads.transfer import download
 from harness.errors import HarnessError
 from harness.store import Store, cache_folder, digest
 
-_CONNECT_AND_READ_SECONDS = (4, 10)
 _CONDA_PACKAGE = "nltk_data=2022.05.27"
 
 log = logging.getLogger(__name__)
@@ -38,12 +38,14 @@ def fetch(pin: Pin) -> dict[str, bytes]:
 
 
 def used_files(pin: Pin, path: Path) -> dict[str, bytes]:
+    """The files of a folder or an archive that a pin covers, by name."""
     used = re.compile(rf"(?:^|/)({pin.used})$")
     matches = ((used.search(name), file) for name, file in list_files(path).items())
     return dict(sorted((match[1], file.read()) for match, file in matches if match))
 
 
 def files_digest(files: dict[str, bytes]) -> str:
+    """The digest that a pin has for these files."""
     return digest(*files, *files.values())
 
 
@@ -106,15 +108,8 @@ def _is_pinned_archive(pin: Pin, path: Path) -> bool:
 
 
 def _download(pin: Pin, folder: Path) -> Path:
-    import pooch
-
-    log.info("Downloading %s", pin.url)
     target = folder / pin.file_name
-    downloader = pooch.HTTPDownloader(timeout=_CONNECT_AND_READ_SECONDS, chunk_size=2**16)
-    try:
-        downloader(pin.url, str(target), None)
-    except OSError as error:
-        raise HarnessError(error.strerror or f"failed ({type(error).__name__})") from error
+    download(pin.url, target)
     return target
 
 

@@ -10,7 +10,7 @@ _NLTK = (
 
 @dataclass(frozen=True)
 class Pin:
-    """Copies come zipped, unzipped or repacked, so the digest is that of the files used."""
+    """A public download. Copies come repacked, so the digest is that of the files used."""
 
     name: str
     url: str
@@ -21,6 +21,7 @@ class Pin:
 
     @property
     def file_name(self) -> str:
+        """The name that it is published under."""
         return self.url.rpartition("/")[2]
 
 

@@ -4,18 +4,19 @@ import itertools
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
-from harness.arrays import Array, Arrays, offsets
-from harness.classifiers.base import Training
+from harness.arrays import Array, offsets
+from harness.classifiers.base import Details, Fitted, Training
 from harness.classifiers.spec import Candidate, Spec
 from harness.corpus.documents import Documents, Labelled
 from harness.errors import TooLittleData
 from harness.experiments.executors import Executors
 from harness.experiments.job import Job
 from harness.experiments.search import Plan, Trial, plan_search, winner
+from harness.predictions import predicted_sides
 from harness.svmlight.process import NoConvergence
 from harness.workspace import Workspace
 
@@ -25,15 +26,19 @@ Progress = Callable[[int, int], None]  # jobs done, and jobs in all
 
 @dataclass(frozen=True)
 class Task:
+    """One classifier to train, with the reviews to train it on and those to score."""
+
     spec: Spec
     training: Labelled
     scored: dict[str, Labelled]  # by split or fold
-    validation: Labelled | None = None
-    counted: Documents | None = None
+    validation: Labelled | None = None  # judges its search
+    cutoff_documents: Documents | None = None
 
 
 @dataclass
 class Outcome:
+    """The scores of one classifier on one task, with the search trials that chose its settings."""
+
     task: Task
     candidate: Candidate
     trials: list[Trial] = field(default_factory=list)
@@ -41,15 +46,16 @@ class Outcome:
     scores: dict[str, Array] = field(default_factory=dict)
     features: int = 0
     skipped: str = ""  # why
+    failure: Exception | None = None
     fit_key: str = ""
-    kept: dict[str, Any] = field(default_factory=dict)  # whatever `keep` returned
+    details: Details = field(default_factory=dict)  # whatever `on_fitted` returned
 
 
-Keep = Callable[[Outcome, Arrays], dict[str, Any]]
+OnFitted = Callable[[Outcome, Fitted], Details]
 
 
 class Evaluator:
-    """`keep` is handed each final model. Without it, only scores are stored."""
+    """Runs tasks. `on_fitted` is handed each final model; without it, only scores are stored."""
 
     def __init__(
         self,
@@ -57,14 +63,15 @@ class Evaluator:
         executors: Executors,
         seed: int,
         progress: Progress | None = None,
-        keep: Keep | None = None,
+        on_fitted: OnFitted | None = None,
     ) -> None:
         self._workspace, self._executors, self._seed = workspace, executors, seed
-        self._progress, self._keep = progress, keep
+        self._progress, self._on_fitted = progress, on_fitted
         self._done = itertools.count()
         self._total = 0
 
     def evaluate(self, tasks: list[Task]) -> list[Outcome]:
+        """An outcome for each task, in order. One that fails does not stop the others."""
         plans = {
             n: plan_search(task.training, task.validation, self._seed)
             for n, task in enumerate(tasks)
@@ -81,10 +88,7 @@ class Evaluator:
             if n not in plans
         }
         for n, started in searches.items():
-            spec = tasks[n].spec
-            trials = [_total(spec, c, rounds) for c, rounds in zip(spec.candidates, started)]
-            best = Outcome(tasks[n], spec.candidates[winner(trials)], trials, plans[n].judged_on)
-            finals[n] = self._submit(self._final, best)
+            finals[n] = self._submit(self._final, _search_outcome(tasks[n], plans[n], started))
         return [finals[n].result() for n in range(len(tasks))]
 
     def _start_search(self, task: Task, plan: Plan) -> list[list[Future[Trial]]]:
@@ -104,40 +108,53 @@ class Evaluator:
 
     def _trial(self, task: Task, candidate: Candidate, training: Labelled, held: Labelled) -> Trial:
         try:
-            # A model fitted on all of the training reviews may turn out to be the final one.
-            stores_fit = self._keep is not None and training is task.training
-            job = self._job(candidate, training, task.counted, stores_fit)
-            scored = job.scored(held.documents)
+            scored = self._job(task, candidate, training).score(held.documents)
         except (TooLittleData, NoConvergence) as error:
             return Trial({}, 0, 0, 0, str(error).splitlines()[0])
-        zero = 0 if candidate.classifier.can_tie else -1
-        sides = np.where(scored["scores"] == 0, zero, np.sign(scored["scores"]))
-        return Trial({}, int((sides == held.labels).sum()), len(held), int(scored["features"]))
+        is_right = predicted_sides(scored.scores, candidate.classifier.can_tie) == held.labels
+        return Trial({}, int(is_right.sum()), len(held), scored.features)
 
     def _final(self, outcome: Outcome) -> Outcome:
+        if outcome.failure:
+            return outcome
         task = outcome.task
-        job = self._job(outcome.candidate, task.training, task.counted, self._keep is not None)
+        job = self._job(task, outcome.candidate, task.training)
         parts = [part.documents.rows for part in task.scored.values()]
         rows = np.concatenate([np.empty(0, int), *parts])
         try:
-            scored = job.scored(Documents(task.training.documents.collection, rows))
+            scored = job.score(Documents(task.training.documents.collection, rows))
+            fitted = job.fitted if self._on_fitted else None
         except TooLittleData as reason:
             outcome.skipped = str(reason)
             return outcome
-        pieces = np.split(scored["scores"], offsets([len(part) for part in parts])[1:-1])
-        outcome.scores, outcome.features = dict(zip(task.scored, pieces)), int(scored["features"])
-        if self._keep:
-            outcome.fit_key, outcome.kept = job.key, self._keep(outcome, job.learned)
+        except Exception as error:
+            outcome.failure = _own_failure(error)
+            return outcome
+        pieces = np.split(scored.scores, offsets([len(part) for part in parts])[1:-1])
+        outcome.scores, outcome.features = dict(zip(task.scored, pieces)), scored.features
+        if self._on_fitted and fitted:
+            outcome.fit_key, outcome.details = job.key, self._on_fitted(outcome, fitted)
         return outcome
 
-    def _job(
-        self, candidate: Candidate, reviews: Labelled, counted: Documents | None, stores_fit: bool
-    ) -> Job:
-        training = Training(reviews, self._seed, self._executors.svmlight, counted)
-        return Job(self._workspace, candidate, training, stores_fit)
+    def _job(self, task: Task, candidate: Candidate, reviews: Labelled) -> Job:
+        training = Training(reviews, self._seed, self._executors.svmlight, task.cutoff_documents)
+        # A model fitted on all of the training reviews is, or may turn out to be, the final one.
+        is_kept = self._on_fitted is not None and reviews is task.training
+        fits = self._workspace.fits if is_kept else None
+        return Job(candidate, training, self._workspace.scores, fits)
 
 
-def _total(spec: Spec, candidate: Candidate, rounds: list[Future[Trial]]) -> Trial:
+def _search_outcome(task: Task, plan: Plan, started: list[list[Future[Trial]]]) -> Outcome:
+    """Wait for a search's trials, and pick its winner."""
+    candidates = task.spec.candidates
+    try:
+        trials = [_summed(task.spec, *pair) for pair in zip(candidates, started)]
+    except Exception as error:
+        return Outcome(task, candidates[0], failure=_own_failure(error))
+    return Outcome(task, candidates[winner(trials)], trials, plan.judged_on)
+
+
+def _summed(spec: Spec, candidate: Candidate, rounds: list[Future[Trial]]) -> Trial:
     results = [future.result() for future in rounds]
     return Trial(
         {name: candidate.chosen[name] for name in spec.searched if name in candidate.chosen},
@@ -146,3 +163,10 @@ def _total(spec: Spec, candidate: Candidate, rounds: list[Future[Trial]]) -> Tri
         max((result.features for result in results), default=0),
         next((result.problem for result in results if result.problem), ""),
     )
+
+
+def _own_failure(error: Exception) -> Exception:
+    """The error, if it is one classifier's. One of the machine, such as a full disk, is raised."""
+    if isinstance(error, OSError):
+        raise error
+    return error

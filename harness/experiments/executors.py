@@ -9,19 +9,21 @@ from typing import NamedTuple
 
 from harness import cancellation
 from harness.experiments.cluster import connect
-from harness.svmlight.process import Site
+from harness.svmlight.process import RunLocation
 from harness.svmlight.runner import SVMLight
 from harness.workspace import Workspace
 
 
 class Executors(NamedTuple):
+    """The pool that jobs run on, and the SVMlight that they call."""
+
     jobs: Executor
     svmlight: SVMLight
 
 
 @contextmanager
 def executors(workspace: Workspace, jobs: int | None, scheduler: str | None) -> Iterator[Executors]:
-    """On leaving, whatever still runs is stopped and waited for."""
+    """Start the pools. On leaving, whatever still runs is stopped and waited for."""
     ended = threading.Event()
     pools: list[ThreadPoolExecutor] = []
 
@@ -36,7 +38,9 @@ def executors(workspace: Workspace, jobs: int | None, scheduler: str | None) -> 
                 svmlight, count = SVMLight(cluster), jobs or slots
             else:
                 count = jobs or cores()
-                svmlight = SVMLight(pool(count), Site(workspace.root / "bin", workspace.scratch))
+                svmlight = SVMLight(
+                    pool(count), RunLocation(workspace.root / "bin", workspace.scratch)
+                )
             # One more, so that the next features are ready when SVMlight comes free.
             yield Executors(pool(count + 1), svmlight)
     finally:
@@ -47,4 +51,5 @@ def executors(workspace: Workspace, jobs: int | None, scheduler: str | None) -> 
 
 
 def cores() -> int:
+    """How many processor cores this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

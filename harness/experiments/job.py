@@ -1,48 +1,62 @@
 """The unit of work and of reuse: one classifier, fitted on some reviews, scoring others."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from harness.arrays import Arrays
-from harness.classifiers.base import Training
+from harness.arrays import Array, Arrays
+from harness.classifiers.base import Fitted, Training
 from harness.classifiers.spec import Candidate
 from harness.corpus.documents import Documents
 from harness.errors import HarnessError, TooLittleData
-from harness.store import digest
-from harness.workspace import Workspace
+from harness.store import Store, digest
+
+
+class Scored(NamedTuple):
+    """A score for each document, and the number of features behind them."""
+
+    scores: Array
+    features: int
 
 
 class Job:
-    """One fit, made only if scores that are not yet stored need it."""
+    """One fit, made only if scores that are not yet stored need it. `fits` keeps it."""
 
     def __init__(
-        self, workspace: Workspace, candidate: Candidate, training: Training, stores_fit: bool
+        self, candidate: Candidate, training: Training, scores: Store, fits: Store | None
     ) -> None:
-        self._workspace, self._classifier = workspace, candidate.classifier
-        self._training, self._stores_fit = training, stores_fit
-        self._learned: Arrays | None = None
-        counted = training.counted and training.counted.digest
-        self.key = digest(candidate.key, training.reviews.digest, counted, training.seed)
+        self._classifier, self._training = candidate.classifier, training
+        self._scores, self._fits = scores, fits
+        self._fitted: Fitted | None = None
+        cutoffs = training.cutoff_documents.digest if training.cutoff_documents else None
+        self.key = digest(candidate.key, training.reviews.digest, cutoffs, training.seed)
 
     @property
-    def learned(self) -> Arrays:
-        if self._learned is None:
-            fits = self._workspace.fits
-            self._learned = fits.remember(self.key, self._fit) if self._stores_fit else self._fit()
-        return self._learned
+    def fitted(self) -> Fitted:
+        """The trained classifier, from the store if it is there."""
+        if self._fitted is None:
+            stored = self._fits.get(self.key) if self._fits else None
+            self._fitted = self._classifier.restore(stored) if stored else self._fit()
+        return self._fitted
 
-    def scored(self, documents: Documents) -> Arrays:
+    def score(self, documents: Documents) -> Scored:
+        """The documents' scores, from the store if they are there."""
         key = digest(self.key, documents.digest)
-        return self._workspace.scores.remember(key, lambda: self._score(documents))
+        stored = self._scores.remember(key, lambda: self._score(documents))
+        return Scored(stored["scores"], int(stored["features"]))
 
-    def _fit(self) -> Arrays:
+    def _fit(self) -> Fitted:
         if self._classifier.needs_training and len(set(self._training.reviews.labels)) < 2:
             raise TooLittleData("it needs training reviews of both classes")
-        return self._classifier.fit(self._training)
+        fitted = self._classifier.fit(self._training)
+        if self._fits:
+            self._fits.put(self.key, fitted.to_arrays() | fitted.run_arrays())
+        return fitted
 
     def _score(self, documents: Documents) -> Arrays:
-        learned, scores = self.learned, np.empty(0)
+        fitted, scores = self.fitted, np.empty(0)
         if documents:
-            scores = self._classifier.score_in_run(learned, documents, self._training.svmlight)
+            scores = fitted.score_in_run(documents, self._training.svmlight)
         if not np.isfinite(scores).all():
             raise HarnessError("Training diverged: its scores are not finite. Lower learning_rate.")
-        return {"scores": scores, "features": np.array(len(learned["order"]))}
+        return {"scores": scores, "features": np.array(len(fitted.features))}

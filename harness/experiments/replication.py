@@ -22,6 +22,7 @@ _ROWS = {
 
 
 def paper_specs() -> list[Spec]:
+    """A classifier for each cell of the paper's table, named `LEARNER/ROW`."""
     specs = []
     for row, (features, extra) in _ROWS.items():
         settings = f"negation=unigrams{extra}"

@@ -11,6 +11,8 @@ _PARTS = 5
 
 
 class Trial(NamedTuple):
+    """How one candidate of a search did."""
+
     settings: dict[str, str]
     right: int
     reviews: int
@@ -20,11 +22,14 @@ class Trial(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
+    """The reviews that each candidate of a search is trained and judged on."""
+
     judged_on: str
     rounds: list[tuple[Labelled, Labelled]]  # what is trained on, and what is scored
 
 
 def plan_search(training: Labelled, validation: Labelled | None, seed: int) -> Plan:
+    """Judge on the validation split if there is one, or else on parts held out of training."""
     if validation:
         return Plan("validation", [(training, validation)])
     count = min(_PARTS, (training.labels > 0).sum(), (training.labels < 0).sum())
@@ -36,5 +41,5 @@ def plan_search(training: Labelled, validation: Labelled | None, seed: int) -> P
 
 
 def winner(trials: list[Trial]) -> int:
-    """The most accurate; of equals, the first."""
+    """The index of the most accurate trial; of equals, the first."""
     return max(range(len(trials)), key=lambda n: (not trials[n].problem, trials[n].right))

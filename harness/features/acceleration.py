@@ -13,6 +13,7 @@ _ATTENTION = "one_text"
 
 
 def fastest_dtype() -> torch.dtype:
+    """bfloat16 where the hardware has instructions for it, or else float32."""
     if torch.cuda.is_available():
         has_bfloat16 = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
@@ -22,7 +23,7 @@ def fastest_dtype() -> torch.dtype:
 
 @contextmanager
 def readers() -> Iterator[Executor]:
-    """A text for each core is quicker than all cores on one text. A GPU takes one at a time."""
+    """A pool that reads a text on each core, which is quicker than all cores on one text."""
     cores = torch.get_num_threads()
     count = 1 if torch.cuda.is_available() else cores
     pool = ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,))
@@ -34,7 +35,7 @@ def readers() -> Iterator[Executor]:
 
 
 def speed_up_t5(model: Any) -> None:
-    """For one unpadded text and one decoder step at a time, on a processor."""
+    """Patch a T5 model for one unpadded text and one decoder step, on a processor."""
     transformers.AttentionInterface.register(_ATTENTION, _attend)
     for stack in (model.encoder, model.decoder):
         stack.config._attn_implementation = _ATTENTION

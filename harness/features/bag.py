@@ -5,7 +5,7 @@ from itertools import repeat
 
 import numpy as np
 
-from harness.arrays import Array, Arrays
+from harness.arrays import Array
 from harness.corpus.documents import Documents
 from harness.corpus.tokens import Tokens
 from harness.features.cutoffs import AtLeast, Selection
@@ -14,6 +14,8 @@ from harness.features.sets import PaperSet
 
 @dataclass(frozen=True)
 class Bag(PaperSet):
+    """Counts of all words and, if asked for, of the pairs that occur at least twice."""
+
     counts: bool = True
     min_count: int = 1
     bigrams: bool = False
@@ -23,12 +25,13 @@ class Bag(PaperSet):
         return [self.frequent_words, pairs] if self.bigrams else [self.frequent_words]
 
     def lengths(self, documents: Documents) -> Array:
+        """The number of words in each document."""
         return np.diff(self._tokens(documents).documents)[documents.rows]
 
-    def ranks(self, learned: Arrays, documents: Documents, length: int) -> Array:
+    def ranks(self, vocabulary: list[str], documents: Documents, length: int) -> Array:
         """Each review's last words as frequency ranks, with 0 for padding and unknown words."""
         tokens = self._tokens(documents)
-        known = {word: rank for rank, word in enumerate(self.names(learned), 1)}
+        known = {word: rank for rank, word in enumerate(vocabulary, 1)}
         ranks = np.fromiter(map(known.get, tokens.words.names, repeat(0)), np.int32)
         rows = np.zeros((len(documents), length), np.int32)
         for row, document in zip(rows, documents.rows):
@@ -39,4 +42,4 @@ class Bag(PaperSet):
 
     def _tokens(self, documents: Documents) -> Tokens:
         collection = documents.collection
-        return collection.once(("tokens", self.words), lambda: self.words.tokens(collection))
+        return collection.cached(("tokens", self.words), lambda: self.words.tokens(collection))

@@ -2,30 +2,49 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 from scipy.sparse import hstack
 
-from harness.arrays import Array, Arrays, Sparse, nest, spread, unnest
+from harness.arrays import Array, Arrays, Sparse, nest, unnest
 from harness.corpus.documents import Documents, Labelled
-from harness.downloads.pins import OPINION_LEXICON, Pin
+from harness.downloads.pins import Pin
 from harness.features.counts import Vocabulary
 from harness.features.cutoffs import Selection
-from harness.features.wordlists import opinion_words
 from harness.store import digest
 
 
-class Block(Protocol):
+class FittedBlock(Protocol):
+    """What a block has learned: enough to turn any document into its columns."""
+
     @property
-    def downloads(self) -> list[Pin]: ...
+    def totals(self) -> Array:
+        """Each column's count in the documents that cut-offs were counted in."""
 
-    def fit(self, training: Labelled, counted: Documents) -> Arrays:
-        """What is learned. Under `totals` is each column's count in the counted documents."""
+    def transform(self, documents: Documents) -> Sparse:
+        """A row for each document."""
 
-    def transform(self, learned: Arrays, documents: Documents) -> Sparse: ...
+    def names(self, columns: Array) -> list[str]:
+        """The terms that these columns stand for."""
 
-    def names(self, learned: Arrays, columns: Array) -> list[str]: ...
+    def to_arrays(self) -> Arrays:
+        """The form in which it is saved."""
+
+
+class Block(Protocol):
+    """The definition of a group of columns."""
+
+    @property
+    def downloads(self) -> list[Pin]:
+        """The public files that it needs."""
+
+    def fit(self, training: Labelled, cutoff_documents: Documents) -> FittedBlock:
+        """Choose the columns, and learn whatever they need."""
+
+    def restore(self, arrays: Arrays) -> FittedBlock:
+        """The fitted block that saved these arrays."""
 
 
 @dataclass(frozen=True)
@@ -39,113 +58,80 @@ class TermBlock:
     def downloads(self) -> list[Pin]:
         return self.selection.terms.downloads
 
-    def fit(self, training: Labelled, counted: Documents) -> Arrays:
-        counts, columns, totals = self.selection.choose(counted)
-        learned = counts.vocabulary(columns).to_arrays() | {"totals": totals}
-        counted.collection.once(self._columns_key(learned), lambda: columns.astype(np.int32))
-        return learned
+    def fit(self, training: Labelled, cutoff_documents: Documents) -> "FittedTerms":
+        counts, columns, totals = self.selection.choose(cutoff_documents)
+        fitted = FittedTerms(self, counts.vocabulary(columns), totals)
+        # In this collection the terms need not be looked up, since they were just found there.
+        cutoff_documents.collection.cached(fitted.lookup_key, lambda: columns.astype(np.int32))
+        return fitted
 
-    def transform(self, learned: Arrays, documents: Documents) -> Sparse:
-        counts = self.selection.terms.counts(documents.collection)
-        columns = documents.collection.once(
-            self._columns_key(learned), lambda: counts.columns(Vocabulary.from_arrays(learned))
-        )
-        matrix = counts.matrix[documents.rows][:, columns]
-        matrix.data = matrix.data.astype(np.float32) if self.counts else np.ones(matrix.nnz, "f4")
-        return matrix
-
-    def names(self, learned: Arrays, columns: Array) -> list[str]:
-        return Vocabulary.from_arrays(learned).terms(columns)
-
-    def _columns_key(self, learned: Arrays) -> Hashable:
-        """A vocabulary is looked up once in each collection."""
-        return self.selection.terms, digest(learned["words"].tobytes(), learned["parts"].tobytes())
+    def restore(self, arrays: Arrays) -> "FittedTerms":
+        return FittedTerms(self, Vocabulary.from_arrays(arrays), arrays["totals"])
 
 
 @dataclass(frozen=True)
-class Joined:
-    """Several blocks, side by side."""
+class FittedTerms:
+    """A term block with its vocabulary."""
 
-    blocks: Sequence[Block]
+    block: TermBlock
+    vocabulary: Vocabulary
+    totals: Array
 
-    @property
-    def downloads(self) -> list[Pin]:
-        return [pin for block in self.blocks for pin in block.downloads]
+    @cached_property
+    def lookup_key(self) -> Hashable:
+        """The key under which a collection remembers where it has this vocabulary's terms."""
+        saved = self.vocabulary.to_arrays()
+        terms = self.block.selection.terms
+        return terms, digest(saved["words"].tobytes(), saved["parts"].tobytes())
 
-    def fit(self, training: Labelled, counted: Documents) -> Arrays:
-        parts = [block.fit(training, counted) for block in self.blocks]
-        learned = {"totals": np.concatenate([part["totals"] for part in parts])}
-        for number, part in enumerate(parts):
-            learned |= nest(str(number), part)
-        return learned
+    def transform(self, documents: Documents) -> Sparse:
+        collection = documents.collection
+        counts = self.block.selection.terms.counts(collection)
+        columns = collection.cached(self.lookup_key, lambda: counts.columns(self.vocabulary))
+        matrix = counts.matrix[documents.rows][:, columns]
+        if self.block.counts:
+            matrix.data = matrix.data.astype(np.float32)
+        else:
+            matrix.data = np.ones(matrix.nnz, np.float32)
+        return matrix
 
-    def transform(self, learned: Arrays, documents: Documents) -> Sparse:
-        parts = [block.transform(part, documents) for block, part in self.parts(learned)]
-        return hstack(parts, format="csr") if len(parts) > 1 else parts[0]
+    def names(self, columns: Array) -> list[str]:
+        return self.vocabulary.terms(columns)
 
-    def names(self, learned: Arrays, columns: Array) -> list[str]:
+    def to_arrays(self) -> Arrays:
+        return self.vocabulary.to_arrays() | {"totals": self.totals}
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    """Several fitted blocks as one."""
+
+    parts: Sequence[FittedBlock]
+
+    @classmethod
+    def restore(cls, blocks: Sequence[Block], arrays: Arrays) -> "SideBySide":
+        """The fitted forms of these blocks, from the arrays that they saved together."""
+        return cls([block.restore(unnest(str(n), arrays)) for n, block in enumerate(blocks)])
+
+    @cached_property
+    def totals(self) -> Array:
+        return np.concatenate([part.totals for part in self.parts])
+
+    def transform(self, documents: Documents) -> Sparse:
+        matrices = [part.transform(documents) for part in self.parts]
+        return hstack(matrices, format="csr") if len(matrices) > 1 else matrices[0]
+
+    def names(self, columns: Array) -> list[str]:
         names, start = np.empty(len(columns), object), 0
-        for block, part in self.parts(learned):
-            end = start + len(part["totals"])
-            here = (start <= columns) & (columns < end)
-            names[here] = block.names(part, columns[here] - start)
+        for part in self.parts:
+            end = start + len(part.totals)
+            is_here = (start <= columns) & (columns < end)
+            names[is_here] = part.names(columns[is_here] - start)
             start = end
         return list(names)
 
-    def parts(self, learned: Arrays) -> list[tuple[Block, Arrays]]:
-        return [(block, unnest(str(number), learned)) for number, block in enumerate(self.blocks)]
-
-
-@dataclass(frozen=True)
-class WeightedBlock:
-    """Terms weighted by how well they tell the classes apart, scaled to a set length.
-
-    A term's weight is a power of its absolute naive Bayes log-count ratio (Wang and Manning 2012).
-    """
-
-    terms: Joined
-    length: float
-    label: str
-    power: float
-    opinion_boost: float = 1  # for terms with a word from the opinion lexicon
-    smoothing: float = 0.5
-
-    @property
-    def downloads(self) -> list[Pin]:
-        lexicon = [OPINION_LEXICON] if self.opinion_boost != 1 else []
-        return [*lexicon, *self.terms.downloads]
-
-    def fit(self, training: Labelled, counted: Documents) -> Arrays:
-        learned = self.terms.fit(training, counted)
-        presence = self.terms.transform(learned, training.documents)
-        positive, negative = (
-            self.smoothing + (training.labels == side).astype(float) @ presence for side in (1, -1)
-        )
-        ratios = (positive / positive.sum()) / (negative / negative.sum())
-        weights = np.abs(np.log(ratios)) ** self.power
-        if self.opinion_boost != 1:
-            is_boosted = [_has_opinion_word(part) for _, part in self.terms.parts(learned)]
-            weights[np.concatenate(is_boosted)] *= self.opinion_boost
-        return learned | {"weights": weights.astype(np.float32)}
-
-    def transform(self, learned: Arrays, documents: Documents) -> Sparse:
-        matrix = self.terms.transform(learned, documents)
-        matrix.data *= learned["weights"].take(matrix.indices)
-        return scaled_to(self.length, matrix)
-
-    def names(self, learned: Arrays, columns: Array) -> list[str]:
-        return [self.label + name for name in self.terms.names(learned, columns)]
-
-
-def scaled_to(length: float, matrix: Sparse) -> Sparse:
-    """Scale each row in place; an empty one stays empty."""
-    squares = type(matrix)((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape)
-    norms = np.sqrt(squares @ np.ones(matrix.shape[1]))
-    matrix.data *= spread((length / np.where(norms > 0, norms, 1)).astype("f4"), matrix.indptr)
-    return matrix
-
-
-def _has_opinion_word(learned: Arrays) -> Array:
-    vocabulary, lexicon = Vocabulary.from_arrays(learned), opinion_words()
-    is_listed = np.fromiter(map(lexicon.__contains__, vocabulary.words), bool)
-    return np.asarray(is_listed[vocabulary.parts].any(axis=1))
+    def to_arrays(self) -> Arrays:
+        arrays = {"totals": self.totals}
+        for number, part in enumerate(self.parts):
+            arrays |= nest(str(number), part.to_arrays())
+        return arrays

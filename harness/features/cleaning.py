@@ -15,6 +15,8 @@ _LINK, _MENTION, _STRETCHED = re.compile(LINK), re.compile(r"@\w*"), re.compile(
 
 @dataclass(frozen=True)
 class Cleaning:
+    """The cleaning steps that are switched on."""
+
     letters_only: bool = False  # delete punctuation and digits
     drop_stop_words: bool = False
     tweets: bool = False  # one word for all mentions, one for all links, and sooo as soo
@@ -22,13 +24,15 @@ class Cleaning:
 
     @property
     def downloads(self) -> list[Pin]:
+        """The public files that these steps need."""
         return [STOP_WORDS] if self.drop_stop_words else []
 
     def apply(self, words: Column) -> Column:
-        """A dropped word becomes empty, so that tokens stay beside their tags."""
+        """Clean every token. A dropped one becomes empty, so that tokens stay beside their tags."""
         return words if self == Cleaning() else words.renamed(self.clean)
 
     def clean(self, word: str) -> str:
+        """The cleaned word, which is empty if it is dropped."""
         if self.tweets:
             if _MENTION.fullmatch(word):
                 return "<user>"
@@ -45,4 +49,5 @@ class Cleaning:
 
 @cache
 def stop_words() -> frozenset[str]:
+    """NLTK's English stop words."""
     return frozenset(fetch(STOP_WORDS)["english"].decode().split())

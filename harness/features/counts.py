@@ -26,22 +26,28 @@ class Vocabulary:
 
     @classmethod
     def of_words(cls, words: list[str]) -> "Vocabulary":
+        """A vocabulary in which each word is a term."""
         return cls(words, np.arange(len(words), dtype=np.int32)[:, None])
 
     @classmethod
     def from_arrays(cls, stored: Arrays) -> "Vocabulary":
+        """The vocabulary that saved these arrays."""
         return cls(arrays.to_words(stored["words"]), stored["parts"])
 
     def to_arrays(self) -> Arrays:
+        """The form in which it is saved."""
         return {"words": arrays.from_words(self.words), "parts": self.parts}
 
     def terms(self, which: Array | slice = slice(None)) -> list[str]:
+        """Some terms, by default all, with spaces between their words."""
         words = np.array(self.words, object)
         return list(map(" ".join, zip(*(words[part].tolist() for part in self.parts[which].T))))
 
 
 @dataclass(frozen=True)
 class Counts:
+    """How often each term of one length occurs in each document of a collection."""
+
     words: list[str]
     length: int  # words in a term
     keys: Array  # ascending; a term's key has its words' indices as digits, in base len(words)
@@ -54,17 +60,18 @@ class Counts:
         return np.asarray(chosen @ self.matrix)[:-1]
 
     def commonest_first(self, columns: Array, totals: Array) -> Array:
-        """Terms that are equally common come in the order of their code points."""
+        """Sort columns by their totals, and equal ones by their terms' code points."""
         ranks = self._ranks[self._parts(columns)] @ self._place_values
         by_name = columns[np.argsort(ranks)]
         return np.asarray(by_name[np.argsort(-totals[by_name], kind="stable")])
 
     def has_word(self, columns: Array, test: Callable[[str], bool]) -> Array:
+        """For each of these terms, whether any of its words passes the test."""
         passes = np.fromiter(map(test, self.words), bool, len(self.words))
         return np.asarray(passes[self._parts(columns)].any(axis=1))
 
     def vocabulary(self, columns: Array) -> Vocabulary:
-        """It holds no trace of the corpus's other words, not even in its numbering."""
+        """These columns' terms, with no trace of the corpus's other words, not even a number."""
         parts = self._ranks[self._parts(columns)]
         is_used = np.bincount(parts.ravel(), minlength=len(self.words)) > 0
         words = [self.words[n] for n in self._in_order[is_used].tolist()]

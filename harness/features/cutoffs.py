@@ -13,6 +13,8 @@ from harness.features.terms import Terms
 
 
 class Cutoff(Protocol):
+    """A rule that picks terms by their counts."""
+
     def columns(self, counts: Counts, totals: Array, training: Documents) -> Array:
         """The columns of the terms that are kept, commonest first."""
 
@@ -34,6 +36,8 @@ class Selection:
 
 @dataclass(frozen=True)
 class AtLeast:
+    """The terms that occur at least so many times."""
+
     occurrences: int
     with_any_of: Collection[str] = ()  # if given, a term needs one of these words
 
@@ -46,6 +50,8 @@ class AtLeast:
 
 @dataclass(frozen=True)
 class AsManyAs:
+    """The most frequent terms, as many as another selection has."""
+
     other: Selection
 
     def columns(self, counts: Counts, totals: Array, training: Documents) -> Array:
@@ -56,6 +62,8 @@ class AsManyAs:
 
 @dataclass(frozen=True)
 class TaggedFormsOf:
+    """The word/tag pairs whose word is in another selection."""
+
     words: Selection
     occurrences: int
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from harness import arrays, cancellation
-from harness.arrays import Array, Arrays, Sparse
+from harness import cancellation
+from harness.arrays import Array, Arrays, Sparse, from_json, to_json
 from harness.corpus.documents import Collection, Documents, Labelled
 from harness.downloads.pins import SUBJECTIVITY, Pin
 from harness.errors import HarnessError
@@ -32,12 +32,20 @@ _one_at_a_time = threading.Lock()  # the model uses every core
 
 @dataclass(frozen=True)
 class Encoder(Optimized):
+    """The optimized set, and one more block for a pretrained model's outputs."""
+
     model: str = DEFAULT_MODEL  # a name on Hugging Face, or a folder
     revision: str | None = None
     pretrained: float = 0.2  # the length of the model's block
     pieces: int = 600  # the most word pieces of a review that the model reads
 
-    def outside_inputs(self) -> str:
+    @property
+    def files(self) -> list[Path]:
+        folder = _folder(self.model)
+        return [folder] if folder else []
+
+    @property
+    def model_revision(self) -> str:
         return _version(self.model, self.revision)
 
     def blocks(self) -> list[Block]:
@@ -58,36 +66,34 @@ class PretrainedBlock:
     def downloads(self) -> list[Pin]:
         return [SUBJECTIVITY]
 
-    def fit(self, training: Labelled, counted: Documents) -> Arrays:
+    def fit(self, training: Labelled, cutoff_documents: Documents) -> "StandardisedOutputs":
         version = _version(self.model, self.revision)
-        outputs = self._outputs(version, training.documents)
+        outputs = self.outputs(version, training.documents)
         width, deviation = outputs.shape[1], outputs.std(axis=0)
         length = self.length * (_EMBEDDING_LENGTH / np.sqrt(width) if width > 1 else 1)
-        return {
-            "version": arrays.from_json(version),
-            "mean": outputs.mean(axis=0),
-            "scale": length / np.where(deviation > 1e-6, deviation, np.inf),
-            "totals": np.full(width, len(training), np.int32),
-        }
+        scale = length / np.where(deviation > 1e-6, deviation, np.inf)
+        totals = np.full(width, len(training), np.int32)
+        return StandardisedOutputs(self, version, outputs.mean(axis=0), scale, totals)
 
-    def transform(self, learned: Arrays, documents: Documents) -> Sparse:
-        outputs = self._outputs(arrays.to_json(learned["version"]), documents)
-        return csr_array(((outputs - learned["mean"]) * learned["scale"]).astype(np.float32))
+    def restore(self, arrays: Arrays) -> "StandardisedOutputs":
+        version = to_json(arrays["version"])
+        return StandardisedOutputs(self, version, arrays["mean"], arrays["scale"], arrays["totals"])
 
-    def names(self, learned: Arrays, columns: Array) -> list[str]:
-        is_verdict = len(learned["mean"]) == 1
-        return ["model: verdict" if is_verdict else f"model: dimension {n + 1}" for n in columns]
-
-    def _outputs(self, version: str, documents: Documents) -> Array:
-        """Each text is read by itself and stored at once, so an interrupted pass resumes."""
+    def outputs(self, version: str, documents: Documents) -> Array:
+        """A row for each document. Each is stored at once, so an interrupted pass resumes."""
         store = Store(cache_folder() / "encoder")
         code = Path(__file__).with_name("pretrained.py").read_bytes()
         reader = digest(version, self.pieces, code)
         texts = [_sentences(documents.collection, row) for row in documents.rows.tolist()]
         keys = [digest(reader, sentences, scores.round(6).tolist()) for sentences, scores in texts]
         with _one_at_a_time:
-            outputs = {key: stored["output"] for key in keys if (stored := store.get(key))}
-            if unread := {key: text for key, text in zip(keys, texts) if key not in outputs}:
+            outputs, unread = {}, {}
+            for key, text in zip(keys, texts):
+                if stored := store.get(key):
+                    outputs[key] = stored["output"]
+                else:
+                    unread[key] = text
+            if unread:
                 outputs |= self._read(version, unread, store)
         return np.array([outputs[key] for key in keys], float)
 
@@ -102,7 +108,8 @@ class PretrainedBlock:
         reader = pretrained.load(str(folder or self.model), version, folder is not None)
 
         def read(key: str) -> Array:
-            store.put(key, {"output": (output := reader.read(*texts[key], self.pieces))})
+            output = reader.read(*texts[key], self.pieces)
+            store.put(key, {"output": output})
             return output
 
         outputs, last_news = {}, time.monotonic()
@@ -114,6 +121,30 @@ class PretrainedBlock:
                     log.info("%s has read %d of %d reviews", self.model, len(outputs), len(texts))
                     last_news = time.monotonic()
         return outputs
+
+
+@dataclass(frozen=True)
+class StandardisedOutputs:
+    """A pretrained block, with the mean and the scale of its outputs in training."""
+
+    block: PretrainedBlock
+    version: str  # of the model
+    mean: Array
+    scale: Array
+    totals: Array
+
+    def transform(self, documents: Documents) -> Sparse:
+        outputs = self.block.outputs(self.version, documents)
+        return csr_array(((outputs - self.mean) * self.scale).astype(np.float32))
+
+    def names(self, columns: Array) -> list[str]:
+        if len(self.mean) == 1:
+            return ["model: verdict"] * len(columns)
+        return [f"model: dimension {n + 1}" for n in columns]
+
+    def to_arrays(self) -> Arrays:
+        version = from_json(self.version)
+        return {"version": version, "mean": self.mean, "scale": self.scale, "totals": self.totals}
 
 
 def _sentences(collection: Collection, row: int) -> tuple[list[str], Array]:

@@ -4,14 +4,15 @@ from dataclasses import dataclass, replace
 
 from harness.errors import UsageError
 from harness.features.base import FeatureSet
-from harness.features.blocks import Block, Joined, TermBlock, WeightedBlock
+from harness.features.blocks import Block, TermBlock
 from harness.features.cutoffs import AtLeast, Selection
 from harness.features.terms import OPINION_CLASSES, Scope, Terms
+from harness.features.weighting import WeightedBlock
 
 
 @dataclass(frozen=True)
 class Optimized(FeatureSet):
-    """Each block is scaled to the length that its setting gives; 0 leaves it out."""
+    """Six weighted blocks, each scaled to the length that its setting gives; 0 leaves it out."""
 
     min_count: int = 2
     ngrams: int = 1  # the longest term in the block for the whole review
@@ -46,9 +47,9 @@ class Optimized(FeatureSet):
         return [block for block in blocks if block.length]
 
     def _block(
-        self, label: str, length: float, terms: Terms, sizes: range = range(1, 3)
+        self, prefix: str, length: float, terms: Terms, sizes: range = range(1, 3)
     ) -> WeightedBlock:
         needed = tuple(OPINION_CLASSES.values()) if terms.opinion_classes else ()
         cutoff = AtLeast(self.min_count, with_any_of=needed)
         parts = [TermBlock(Selection(replace(terms, length=size), cutoff)) for size in sizes]
-        return WeightedBlock(Joined(parts), length, label, self.power, self.opinion_boost)
+        return WeightedBlock(parts, length, prefix, self.power, self.opinion_boost)

@@ -38,12 +38,14 @@ def _loading(name: str) -> Iterator[None]:
 
 @cache
 def commit(name: str, revision: str | None) -> str:
+    """The commit that a model's name and revision stand for on the hub."""
     with _loading(name):
         return Path(hf_hub_download(name, "config.json", revision=revision)).parent.name
 
 
 @lru_cache(maxsize=1)
 def load(name: str, version: str, is_folder: bool) -> "Reader":
+    """Load a model from a folder, or from the hub at a commit. The last one stays in memory."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     with _loading(name):
@@ -51,6 +53,8 @@ def load(name: str, version: str, is_folder: bool) -> "Reader":
 
 
 class Reader:
+    """A pretrained model with its tokeniser."""
+
     def __init__(self, name: str, revision: str | None) -> None:
         source = {"revision": revision, "trust_remote_code": False}
         config = transformers.AutoConfig.from_pretrained(name, **source)
@@ -75,6 +79,7 @@ class Reader:
         self._room = min(positions, self._tokenizer.model_max_length) - 24 if positions else None
 
     def read(self, sentences: list[str], subjectivity: Array, pieces: int) -> Array:
+        """The model's output for one review, of which it reads at most `pieces` word pieces."""
         pieces = min(pieces, self._room or pieces)
         text = self._extract(sentences, subjectivity, pieces) if sentences else ""
         with torch.inference_mode():

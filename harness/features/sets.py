@@ -12,12 +12,15 @@ from harness.features.terms import Terms
 
 @dataclass(frozen=True)
 class PaperSet(FeatureSet):
+    """A set of terms, with the paper's variations as its settings."""
+
     counts: bool = False  # frequency instead of presence
     negation: Literal["false", "true", "unigrams"] = "false"  # the paper has no NOT_ in bigrams
     position: bool = False
 
     @abstractmethod
-    def selections(self) -> list[Selection]: ...
+    def selections(self) -> list[Selection]:
+        """The kinds of term that it has, each with its cut-off."""
 
     def blocks(self) -> list[Block]:
         return [TermBlock(selection, self.counts) for selection in self.selections()]
@@ -28,20 +31,24 @@ class PaperSet(FeatureSet):
 
     @property
     def words(self) -> Terms:
+        """Single words, cleaned and marked as the settings say."""
         negation = self.negation != "false"
         return Terms(cleaning=self.cleaning, negation=negation, position=self.position)
 
     @property
     def frequent_words(self) -> Selection:
+        """The N words that pass the cut-off."""
         return Selection(self.words, AtLeast(self.min_count))
 
     @property
     def frequent_pairs(self) -> Selection:
+        """The N most frequent pairs of words."""
         pairs = replace(self.words, length=2, negation=self.negation == "true")
         return Selection(pairs, AsManyAs(self.frequent_words))
 
     @property
     def frequent_adjectives(self) -> Selection:
+        """The M words that pass the cut-off as adjectives."""
         return Selection(replace(self.words, scope="adjectives"), AtLeast(self.min_count))
 
 
@@ -60,7 +67,7 @@ class Bigrams(PaperSet):
 
 
 class UnigramsBigrams(PaperSet):
-    """Both of those."""
+    """Those N words and those N pairs together."""
 
     def selections(self) -> list[Selection]:
         return [self.frequent_words, self.frequent_pairs]

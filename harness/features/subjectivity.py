@@ -23,7 +23,7 @@ _NEIGHBOURS_SHARE = 0.6
 
 def subjectivity(collection: Collection) -> Array:
     """For each sentence, a score that is above 0 if it reads as an opinion."""
-    return collection.once("subjectivity", lambda: _score(collection.tokens))
+    return collection.cached("subjectivity", lambda: _score(collection.tokens))
 
 
 def _score(tokens: Tokens) -> Array:

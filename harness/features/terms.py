@@ -22,6 +22,8 @@ _STARTS_AT = {"ending": 0.75, "verdict": 0.9}
 
 @dataclass(frozen=True)
 class Terms:
+    """A kind of term: how many words, from which part of a review, and with which marks."""
+
     length: int = 1  # words in a row, within a sentence
     scope: Scope = "review"  # the tokens that count
     cleaning: Cleaning = field(default_factory=Cleaning)
@@ -32,6 +34,7 @@ class Terms:
 
     @property
     def downloads(self) -> list[Pin]:
+        """The public files that are needed to find these terms."""
         needs = {
             TAGGER: self.tagged or self.scope == "adjectives",
             SUBJECTIVITY: self.scope == "subjective",
@@ -40,9 +43,11 @@ class Terms:
         return [*self.cleaning.downloads, *(pin for pin, is_needed in needs.items() if is_needed)]
 
     def counts(self, collection: Collection) -> Counts:
-        return collection.once(self, lambda: count(self.tokens(collection), self.length))
+        """How often each such term occurs in each document."""
+        return collection.cached(self, lambda: count(self.tokens(collection), self.length))
 
     def tokens(self, collection: Collection) -> Tokens:
+        """The tokens that these terms are made of: cleaned, marked, and within the scope."""
         tokens = collection.tokens
         words = self.cleaning.apply(tokens.words)
         kept = None if self.scope == "review" else self._in_scope(collection)

@@ -29,11 +29,13 @@ def opinion_words() -> dict[str, int]:
 
 @cache
 def vader_words() -> dict[str, float]:
+    """VADER's words, with their strengths."""
     [data] = fetch(VADER).values()
     return _parse(data.decode(), VADER.name)
 
 
 def read_word_list(path: Path) -> dict[str, float]:
+    """Read a file of word<TAB>score lines."""
     files = list_files(path)
     if len(files) != 1:
         raise HarnessError(f"{path} is not one file of word<TAB>score lines.")

@@ -1,68 +1,135 @@
-"""`bundle`: one zip to hand in, without SVMlight or the corpus."""
+"""`bundle`: one zip to hand in, without SVMlight, the corpus or this machine's paths."""
 
 import io
+import logging
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 
-from harness.errors import HarnessError
-from harness.pipeline.reporting import write_reports
-from harness.results import MAIN
-from harness.workspace import Workspace
+from harness.archives import list_files
+from harness.classifiers.settings import parse_settings
+from harness.errors import HarnessError, UsageError
+from harness.pipeline.freshness import Freshness
+from harness.pipeline.reporting import results_to_report, stage_report
+from harness.pipeline.sharing import ShortPaths
+from harness.results import BUNDLE, MAIN, Results, file_stem
+from harness.workspace import PACKAGE, Workspace
 
-BUNDLE = f"{MAIN}/bundle.zip"
+Contents = dict[str, bytes]  # by path in the zip
 
-_PACKAGE = Path(__file__).parents[1]
 _SOURCE_SUFFIXES = {".py", ".typed", ".sh", ".tsv", ".jinja", ".css"}
 _PROJECT_FILES = ("pyproject.toml", "Makefile", "README.md", "scripts/*.sh", "docs/*")
-_REPORT_FILES = (".md", ".html", ".svg", "run.json", "trials.csv")
+_PAGE_SUFFIXES = (".md", ".html", ".svg")
+
+log = logging.getLogger(__name__)
 
 
-def bundle(workspace: Workspace) -> Path:
-    write_reports(workspace)
+def bundle(workspace: Workspace, added: Sequence[Path]) -> Path:
+    """Rebuild the reports and write the zip, with the user's own files in it. Returns its path."""
+    freshness = Freshness.of(workspace)
+    current = results_to_report(workspace, freshness)
+    paths = ShortPaths(current, [str(path) for path in added])
+    own_files = _added(added, paths)
+    for results in current:
+        stage_report(workspace, results, paths)
+    workspace.commit()
     groups = {
-        "The report, with its tables and plots": _report(workspace),
-        "One feature file, with its vocabulary": _feature_file(workspace),
+        "The report, with its tables and plots": _pages(workspace) | _records(current, paths),
+        "One feature file, with its vocabulary": _feature_file(workspace, freshness, paths),
+        "The word lists that the report's commands need": _word_lists(workspace, current, paths),
+        "Added files": own_files,
         "The harness's source": _source(),
     }
-    contents = "".join(
-        f"{title}\n" + "".join(f"  {name}\n" for name in files) + "\n"
-        for title, files in groups.items()
-    )
-    contents += "SVMlight and the corpus are not included; the harness fetches both.\n"
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        _add(archive, "CONTENTS.txt", contents.encode())
-        for files in groups.values():
-            for name, path in files.items():
-                _add(archive, name, path.read_bytes())
-    workspace.stage(BUNDLE, buffer.getvalue())
+    workspace.stage(BUNDLE, _zipped(groups))
     workspace.commit()
     return workspace.root / BUNDLE
 
 
-def _add(archive: zipfile.ZipFile, name: str, data: bytes) -> None:
-    member = zipfile.ZipInfo(name)  # undated, so that the same files give the same zip
-    member.external_attr = (0o100755 if name.endswith(".sh") else 0o100644) << 16
-    archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+def _zipped(groups: dict[str, Contents]) -> bytes:
+    listing = ""
+    for title, files in groups.items():
+        if files:
+            listing += "\n  ".join([title, *files]) + "\n\n"
+    listing += "SVMlight is not included, since the harness fetches it. Nor is the corpus.\n"
+    contents = {"CONTENTS.txt": listing.encode()}
+    for files in groups.values():
+        for name, data in files.items():
+            if contents.setdefault(name, data) != data:
+                raise HarnessError(f"The bundle would hold two files named {name}. Rename yours.")
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in contents.items():
+            member = zipfile.ZipInfo(name)  # undated, so that the same files give the same zip
+            member.external_attr = (0o100755 if name.endswith(".sh") else 0o100644) << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
 
 
-def _report(workspace: Workspace) -> dict[str, Path]:
-    paths = workspace.written(MAIN)
-    return {p: workspace.root / p for p in paths if p.endswith(_REPORT_FILES) or "/tables/" in p}
+def _pages(workspace: Workspace) -> Contents:
+    pages = {}
+    for path in workspace.written(MAIN):
+        is_table = path.endswith(".csv") and Path(path).parent.name in ("tables", "stats")
+        if (is_table or path.endswith(_PAGE_SUFFIXES)) and workspace.is_intact(path):
+            pages[path] = (workspace.root / path).read_bytes()
+    return pages
 
 
-def _feature_file(workspace: Workspace) -> dict[str, Path]:
-    written = [path for path in workspace.written("features") if path.endswith("/train.dat")]
-    present = [path for path in written if workspace.is_intact(path)]
-    if not present:
-        raise HarnessError("There is no feature file to bundle. Run `features unigrams` first.")
-    chosen = min(present, key=lambda path: (path != "features/unigrams/train.dat", path))
-    return {p: workspace.root / p for p in (chosen, chosen.replace("train.dat", "vocabulary.txt"))}
+def _records(current: list[Results], paths: ShortPaths) -> Contents:
+    files = {}
+    for results in map(paths.results, current):
+        files[f"{results.folder}/run.json"] = results.run_json().encode()
+        files[f"{results.folder}/trials.csv"] = results.trials_csv().encode()
+    return files
 
 
-def _source() -> dict[str, Path]:
-    project = _PACKAGE.parent
-    paths = [path for path in _PACKAGE.rglob("*") if path.suffix in _SOURCE_SUFFIXES]
+def _feature_file(workspace: Workspace, freshness: Freshness, paths: ShortPaths) -> Contents:
+    results = freshness.results(MAIN, with_predictions=False)
+    written = set(workspace.written("features")) - set(freshness.outdated_files(results))
+    stems = [Path(path).parent.name for path in written if path.endswith("/train.dat")]
+    short_stems = {file_stem(name): file_stem(paths.name(name)) for name in results.records}
+    names = ("train.dat", "vocabulary.txt")
+    for stem in sorted(stems, key=lambda stem: (stem != "unigrams", stem)):
+        if all(workspace.is_intact(f"features/{stem}/{name}") for name in names):
+            folder, shown = workspace.root / "features" / stem, short_stems.get(stem, stem)
+            return {f"features/{shown}/{name}": (folder / name).read_bytes() for name in names}
+    return {}
+
+
+def _word_lists(workspace: Workspace, current: list[Results], paths: ShortPaths) -> Contents:
+    lists = {}
+    for results in current:
+        for name, record in results.records.items():
+            typed = parse_settings(name.partition(":")[2]).get("words")
+            if not typed:
+                continue
+            location = workspace.locate(next(iter(record.inputs), typed))
+            try:
+                [file] = list_files(location).values()
+            except HarnessError:
+                log.warning("The bundle lacks %s, since that file is gone.", typed)
+            else:
+                lists[Path(paths.path(typed)).as_posix()] = file.read()
+    return lists
+
+
+def _added(added: Sequence[Path], paths: ShortPaths) -> Contents:
+    files = {}
+    for path in added:
+        shown = Path(paths.path(str(path)))
+        if path.is_file():
+            files[shown.as_posix()] = path.read_bytes()
+        elif path.is_dir():
+            inside = sorted(list_files(path).items())
+            files |= {(shown / name).as_posix(): file.read() for name, file in inside}
+        else:
+            raise UsageError(f"--add {path}: there is no such file or folder.")
+    return files
+
+
+def _source() -> Contents:
+    project = PACKAGE.parent
+    paths = [path for path in PACKAGE.rglob("*") if path.suffix in _SOURCE_SUFFIXES]
     if (project / "scripts" / "fetch_svmlight.sh").exists():  # a checkout, not an installed wheel
         paths += [path for pattern in _PROJECT_FILES for path in project.glob(pattern)]
-    return {f"source/{p.relative_to(project).as_posix()}": p for p in sorted(paths) if p.is_file()}
+    files = sorted(filter(Path.is_file, paths))
+    return {f"source/{path.relative_to(project).as_posix()}": path.read_bytes() for path in files}

@@ -1,19 +1,26 @@
 """`inspect`: a feature file, in words."""
 
+import logging
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from harness.errors import HarnessError, UsageError, some
-from harness.results import MAIN, Results, file_stem
+from harness.errors import HarnessError, UsageError, abbreviate
+from harness.pipeline.freshness import Freshness
+from harness.results import MAIN, file_stem
 from harness.svmlight.examples import Example, parse_example
+from harness.workspace import Workspace
 
 _SPLIT_FILES = ("train.dat", "validation.dat", "test.dat")
 _STRONGEST = 15
 
+log = logging.getLogger(__name__)
+
 
 @dataclass
 class FileSummary:
+    """The counts of one feature file."""
+
     name: str
     labels: Counter[int] = field(default_factory=Counter)
     values: int = 0
@@ -22,6 +29,8 @@ class FileSummary:
 
 @dataclass
 class Inspection:
+    """All that `inspect` shows."""
+
     terms: list[str]  # the first is feature 1; empty without a vocabulary.txt
     files: list[FileSummary] = field(default_factory=list)
     examples: list[tuple[str, Example]] = field(default_factory=list)  # with their files' names
@@ -29,29 +38,50 @@ class Inspection:
 
     @property
     def width(self) -> int:
+        """The number of features."""
         return max(len(self.terms), *(file.highest_id for file in self.files))
 
     def term(self, feature: int) -> str:
+        """The term that a feature's id stands for."""
         return self.terms[feature - 1] if 0 < feature <= len(self.terms) else "?"
 
 
 def inspect(target: str, doc: str | None, root: Path) -> Inspection:
-    """Shows the review that `doc` names, by its id or its file's name; else the first."""
-    paths = _files(target, root)
-    inspection = Inspection(_terms(paths[0].with_name("vocabulary.txt")))
-    near: list[tuple[str, Example]] = []
-    for path in paths:
-        _scan(path, doc, inspection, near)
-    inspection.examples = inspection.examples or near
-    if doc is not None and not inspection.examples:
-        raise UsageError(f"No review in {target} has the id {doc!r}. The ids are in splits/.")
-    folder = paths[0].absolute().parent
-    results = Results.read(folder.parent.parent, MAIN) if folder.parent.name == "features" else None
-    for name, details in results.details.items() if results else ():
-        if file_stem(name) == folder.name:
-            sides = details.get("strongest", {})
-            inspection.strongest = {side: terms[:_STRONGEST] for side, terms in sides.items()}
+    """Summarise a set's files, or one file, with the review that `doc` names or else the first."""
+    with Workspace.read(_workspace_of(Path(target)) or root) as workspace:
+        paths = _files(target, root)
+        inspection = Inspection(_terms(paths[0].with_name("vocabulary.txt")))
+        near: list[tuple[str, Example]] = []
+        for path in paths:
+            _scan(path, doc, inspection, near)
+        inspection.examples = inspection.examples or near
+        if doc is not None and not inspection.examples:
+            raise UsageError(f"No review in {target} has the id {doc!r}. The ids are in splits/.")
+        if _workspace_of(paths[0]):
+            inspection.strongest = _strongest(workspace, paths)
     return inspection
+
+
+def _workspace_of(path: Path) -> Path | None:
+    """The workspace in whose features/ a feature file, or a set's folder, lies."""
+    folder = path.absolute().parent if path.is_file() else path.absolute()
+    return folder.parent.parent if path.exists() and folder.parent.name == "features" else None
+
+
+def _strongest(workspace: Workspace, paths: list[Path]) -> dict[str, list[tuple[str, float]]]:
+    """The strongest features of the current model on these files. Warns if the files are stale."""
+    freshness = Freshness.of(workspace)
+    results = freshness.results(MAIN, with_predictions=False)
+    if stale := set(map(workspace.relative, paths)) & set(freshness.outdated_files(results)):
+        log.warning(
+            "Stale, since what it was made from has changed: %s.", abbreviate(sorted(stale))
+        )
+    for name, details in results.details.items():
+        if file_stem(name) == paths[0].absolute().parent.name:
+            return {
+                side: terms[:_STRONGEST] for side, terms in details.get("strongest", {}).items()
+            }
+    return {}
 
 
 def _files(target: str, root: Path) -> list[Path]:
@@ -62,7 +92,7 @@ def _files(target: str, root: Path) -> list[Path]:
         if file.is_file():
             return [file]
     written = sorted(path.parent.name for path in (root / "features").glob("*/vocabulary.txt"))
-    choices = f"Written here: {some(written, 20)}." if written else "Run `features` first."
+    choices = f"Written here: {abbreviate(written, 20)}." if written else "Run `features` first."
     raise UsageError(f"{target} is neither a feature set of this workspace nor a file. {choices}")
 
 

@@ -7,19 +7,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
 from harness.corpus.shares import parse_shares
-from harness.errors import UsageError, some
+from harness.errors import UsageError, abbreviate
 
 if TYPE_CHECKING:
     from harness.workspace import Workspace
 
 
 class Options(TypedDict, total=False):
+    """The flags that a command was given, or the keywords of a function of the API."""
+
     corpus: str | PathLike[str] | None
     test: str | PathLike[str] | None
     split: str | None
     seed: int | None
     text_column: str | None
     label_column: str | None
+    id_column: str | None
     positive: str | None
     negative: str | None
     encoding: str | None
@@ -31,13 +34,15 @@ class Options(TypedDict, total=False):
 
 
 def workspace_root(options: Options) -> Path:
+    """The workspace's folder."""
     return Path(options.get("workspace") or ".").expanduser()
 
 
 def check_options(options: Options) -> None:
+    """Raise for an unknown option or a senseless value."""
     if unknown := options.keys() - Options.__annotations__.keys():
         raise UsageError(
-            f"There is no option {some(sorted(unknown))}. "
+            f"There is no option {abbreviate(sorted(unknown))}. "
             f"There are: {', '.join(Options.__annotations__)}."
         )
     if "" in (options.get("corpus"), options.get("test")):
@@ -51,6 +56,7 @@ def check_options(options: Options) -> None:
 
 
 def open_workspace(options: Options) -> AbstractContextManager["Workspace"]:
+    """Check the options, and open their workspace for a run."""
     check_options(options)
     from harness.workspace import Workspace  # late, as the command line imports this module
 

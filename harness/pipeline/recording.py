@@ -11,14 +11,16 @@ from harness.classifiers.catalogue import entry_for
 from harness.classifiers.model import saved_settings
 from harness.classifiers.spec import Spec
 from harness.errors import EXTRAS, HarnessError
-from harness.experiments.evaluator import Evaluator, Keep, Outcome, Task
+from harness.experiments.evaluator import Evaluator, OnFitted, Outcome, Task
 from harness.experiments.executors import executors
 from harness.pipeline.options import Options
-from harness.predictions import predictions
+from harness.predictions import Prediction, prediction_rows
 from harness.results import Record, Results
 from harness.store import digest
 from harness.version import __version__
 from harness.workspace import Workspace
+
+Failures = dict[str, Exception]  # by classifier
 
 log = logging.getLogger(__name__)
 
@@ -28,46 +30,78 @@ def run_tasks(
     results: Results,
     tasks: list[Task],
     options: Options,
-    keep: Keep | None = None,
-) -> None:
-    """Tasks whose results are already there, whole and current, are passed over."""
-    names = {task.spec.name: task.spec for task in tasks}
-    due = [task for task in tasks if not _is_current(workspace, results, task.spec)]
+    on_fitted: OnFitted | None = None,
+) -> Failures:
+    """Do the tasks whose results are not yet there, and return the failures.
+
+    If no classifier is left with a result, this raises instead.
+    """
+    specs = {task.spec.name: task.spec for task in tasks}
+    due = {name for name, spec in specs.items() if not _is_done(workspace, results, spec)}
     by_name = defaultdict(list)
     if due:
         with executors(workspace, options.get("jobs"), options.get("scheduler")) as running:
             seed, progress = results.source["seed"], options.get("progress")
-            for outcome in Evaluator(workspace, running, seed, progress, keep).evaluate(due):
+            evaluator = Evaluator(workspace, running, seed, progress, on_fitted)
+            for outcome in evaluator.evaluate([task for task in tasks if task.spec.name in due]):
                 by_name[outcome.task.spec.name].append(outcome)
+    failures = {}
     for name, outcomes in by_name.items():
-        earlier = results.records[name].files if name in results.records else []
-        _enter(results, outcomes)
-        for path in set(earlier) - set(results.records[name].files):
-            workspace.discard(path)
-    skipped = [f"{name}: {reason}" for name in names if (reason := results.records[name].skipped)]
-    if len(skipped) == len(names):
+        if errors := [outcome.failure for outcome in outcomes if outcome.failure]:
+            failures[name] = errors[0]
+            # The message may name paths, so it stays out of the report.
+            results.records.setdefault(name, Record(specs[name].kind, "", {}, skipped="it failed"))
+        else:
+            _enter(workspace, results, outcomes)
+    finished = {name: results.records[name] for name in specs if name not in failures}
+    skipped = [f"{name}: {record.skipped}" for name, record in finished.items() if record.skipped]
+    if len(skipped) == len(finished):
+        raise_failures(failures)
         raise HarnessError("Nothing could be trained:\n  " + "\n  ".join(skipped))
     for line in skipped:
         log.warning("Skipped %s.", line)
+    return failures
+
+
+def raise_failures(failures: Failures) -> None:
+    """Raise one error for all classifiers that failed, if any did."""
+    by_message = defaultdict(list)
+    for name, error in failures.items():
+        if not isinstance(error, HarnessError):
+            raise error
+        by_message[str(error)].append(name)
+    if by_message:
+        lines = (f"{', '.join(names)} failed: {message}" for message, names in by_message.items())
+        raise HarnessError("\n".join(lines)) from next(iter(failures.values()))
+
+
+def input_files(workspace: Workspace, spec: Spec) -> dict[str, str]:
+    """The digests of the files that a classifier is made from, by their paths."""
+    return {
+        workspace.relative(path): content
+        for candidate in spec.candidates
+        for path, content in candidate.file_digests.items()
+    }
 
 
 def _key(results: Results, spec: Spec) -> str:
     return digest(spec.key, results.corpus["digest"], results.source["seed"])
 
 
-def _is_current(workspace: Workspace, results: Results, spec: Spec) -> bool:
-    record = results.records.get(spec.name)
-    if record is None or record.is_stale or record.key != _key(results, spec):
+def _is_done(workspace: Workspace, results: Results, spec: Spec) -> bool:
+    key, record = _key(results, spec), results.records.get(spec.name)
+    if record is None or record.is_stale or record.key != key:
         return False
-    return all(map(workspace.is_intact, record.files))
+    is_in_place = record.inputs == input_files(workspace, spec)
+    return is_in_place and all(map(workspace.is_intact, record.files))
 
 
-def _enter(results: Results, outcomes: list[Outcome]) -> None:
-    """One classifier's outcomes: one for a hold-out run, or one for each fold."""
-    first = outcomes[0]
-    spec, classifier, details = first.task.spec, first.candidate.classifier, dict(first.kept)
-    settings = saved_settings(classifier)
-    if len(outcomes) > 1:  # each fold chose for itself
+def _enter(workspace: Workspace, results: Results, outcomes: list[Outcome]) -> None:
+    """Enter one classifier's outcomes: one for a hold-out run, or one for each fold."""
+    first, is_folded = outcomes[0], len(outcomes) > 1
+    spec, details = first.task.spec, dict(first.details)
+    settings = saved_settings(first.candidate.classifier)
+    if is_folded:  # each fold chose for itself
         settings |= dict.fromkeys(spec.searched, "searched")
     record = Record(
         spec.kind,
@@ -78,37 +112,46 @@ def _enter(results: Results, outcomes: list[Outcome]) -> None:
         skipped=next((outcome.skipped for outcome in outcomes if outcome.skipped), ""),
         commands=details.pop("commands", []),
         versions=_versions(spec),
+        inputs=input_files(workspace, spec),
         files=details.pop("files", []),
         fit_key=first.fit_key,
     )
     rows = []
     if not record.skipped:
-        details["trials"] = [t for o in outcomes for t in _trials(o, is_fold=len(outcomes) > 1)]
-        for outcome in outcomes:
-            for split, part in outcome.task.scored.items():
-                ids, scores = part.documents.ids, outcome.scores[split]
-                rows += predictions(spec.name, split, ids, part.labels, scores, classifier.can_tie)
+        details["trials"] = [row for outcome in outcomes for row in _trials(outcome, is_folded)]
+        rows = [row for outcome in outcomes for row in _predictions(outcome)]
+    if earlier := results.records.get(spec.name):
+        for path in set(earlier.files) - set(record.files):
+            workspace.discard(path)
     results.put(spec.name, record, details, rows)
 
 
-def _trials(outcome: Outcome, is_fold: bool) -> list[dict[str, Any]]:
+def _predictions(outcome: Outcome) -> list[Prediction]:
+    name, can_tie = outcome.task.spec.name, outcome.candidate.classifier.can_tie
+    rows = []
+    for split, part in outcome.task.scored.items():
+        ids, scores = part.documents.ids, outcome.scores[split]
+        rows += prediction_rows(name, split, ids, part.labels, scores, can_tie)
+    return rows
+
+
+def _trials(outcome: Outcome, is_folded: bool) -> list[dict[str, Any]]:
     task = outcome.task
-    split = next(iter(task.scored)) if is_fold else "validation" if task.validation else "train"
-    return [
-        trial._asdict()
-        | {
-            "split": split,
-            "accuracy": round(100 * trial.right / trial.reviews, 2) if trial.reviews else None,
-            "chosen": candidate is outcome.candidate,
-        }
-        for candidate, trial in zip(task.spec.candidates, outcome.trials)
-    ]
+    if is_folded:
+        [split] = task.scored
+    else:
+        split = "validation" if task.validation else "train"
+    rows = []
+    for candidate, trial in zip(task.spec.candidates, outcome.trials):
+        accuracy = round(100 * trial.right / trial.reviews, 2) if trial.reviews else None
+        is_chosen = candidate is outcome.candidate
+        rows.append(trial._asdict() | {"split": split, "accuracy": accuracy, "chosen": is_chosen})
+    return rows
 
 
 def _versions(spec: Spec) -> dict[str, str]:
-    entry = entry_for(spec.kind)
-    libraries = ["numpy", "scipy", *EXTRAS.get(entry.extra, ())]
-    libraries += ["scikit-learn"] * entry.learner.startswith("standard.")
+    extra = EXTRAS.get(entry_for(spec.kind).extra, ())
+    libraries = ["numpy", "scipy", *extra, *spec.candidates[0].classifier.libraries]
     used = {name: _installed(name) for name in libraries}
     return {"harness": __version__, "python": platform.python_version(), **used}
 

@@ -1,37 +1,48 @@
-"""`report`: tables and reports, from what was saved."""
+"""`report`: tables and reports, from what was saved and is still current."""
 
 from harness.corpus.reviews import decode
 from harness.errors import HarnessError
+from harness.pipeline.freshness import FOLDERS, Freshness, warn_of_stale
+from harness.pipeline.sharing import ShortPaths
 from harness.report.build import build_report
 from harness.report.run import Run
 from harness.report.table import Tables
-from harness.results import CROSS_VALIDATION, MAIN, REPLICATION, Results
+from harness.results import MAIN, Results
 from harness.workspace import Workspace
 
 
-def write_report(workspace: Workspace, folder: str) -> Tables:
-    results = Results.read(workspace.root, folder)
-    if not results.scored:
-        raise HarnessError(f"There are no current results in {workspace.root}. Run `run-all`.")
-    results.load_predictions(workspace.root)
-    notes = workspace.root / "notes.md"
-    run = Run(
-        results,
-        workspace.root / folder,
-        notes=decode(notes.read_bytes(), notes.name) if folder == MAIN and notes.exists() else "",
-        is_edited=not workspace.is_intact(f"{folder}/predictions.csv"),
-    )
-    tables, files = build_report(run)
+def stage_report(workspace: Workspace, results: Results, paths: ShortPaths) -> Tables:
+    """Stage one folder's report, with its tables and plots."""
+    folder, notes_file = results.folder, workspace.root / "notes.md"
+    notes = ""
+    if folder == MAIN and notes_file.exists():
+        notes = decode(notes_file.read_bytes(), notes_file.name)
+    tables, files = build_report(Run(paths.results(results), workspace.root / folder, notes))
     for path in workspace.written(f"{folder}/tables") + workspace.written(f"{folder}/plots"):
         workspace.discard(path)
     for name, content in files.items():
         workspace.stage(f"{folder}/{name}", content)
-    workspace.commit()
     return tables
 
 
+def results_to_report(workspace: Workspace, freshness: Freshness) -> list[Results]:
+    """The folders that have current scores. Pages that show stale ones are removed."""
+    all_results = [freshness.results(folder) for folder in FOLDERS]
+    for results in all_results:
+        warn_of_stale(results)
+        for path in freshness.outdated_pages(results):
+            workspace.discard(path)
+    current = [results for results in all_results if results.scored]
+    if not current:
+        workspace.commit()
+        raise HarnessError(f"There are no current results in {workspace.root}. Run `run-all`.")
+    return current
+
+
 def write_reports(workspace: Workspace) -> dict[str, Tables]:
-    """For each results folder that has any."""
-    folders = (MAIN, CROSS_VALIDATION, REPLICATION)
-    present = [folder for folder in folders if Results.read(workspace.root, folder).scored]
-    return {folder: write_report(workspace, folder) for folder in present or [MAIN]}
+    """Rebuild the report of each folder that has current scores. Returns the tables by folder."""
+    current = results_to_report(workspace, Freshness.of(workspace))
+    paths = ShortPaths(current)
+    tables = {results.folder: stage_report(workspace, results, paths) for results in current}
+    workspace.commit()
+    return tables

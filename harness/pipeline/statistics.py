@@ -11,34 +11,39 @@ from harness.corpus.tokens import Tokens
 from harness.errors import UsageError
 from harness.features.cleaning import Cleaning
 from harness.features.terms import Terms
-from harness.pipeline.memory import recall
 from harness.pipeline.options import Options
+from harness.pipeline.updating import Update
 from harness.report import plots
 from harness.report.table import Row, Table, Tables
-from harness.results import MAIN
+from harness.results import STATISTICS
 from harness.workspace import Workspace
 
-FOLDER = f"{MAIN}/stats"
 _COMMONEST, _BINS = 10, 12
 
 
 def describe_corpus(workspace: Workspace, steps: str, options: Options) -> Tables:
+    """Count the corpus's words and lengths, before and after these cleaning steps."""
     cleaning = _cleaning(steps)
-    _, corpus = recall(workspace, options, pooled_for="these statistics")
+    update = Update.of_workspace_corpus(workspace, options)
+    corpus = update.dataset.pooled("these statistics")
+    corpus.announce(update.dataset.source.corpus)
+    results = update.results(STATISTICS, corpus)
     collection = corpus.parts["all"].documents.collection
     stages = {"before": collection.tokens, "after": Terms(cleaning=cleaning).tokens(collection)}
     lengths = {stage: np.diff(tokens.documents) for stage, tokens in stages.items()}
     before, after = map(_figures, stages.values())
-    commonest = zip_longest(*(_commonest(t, stage) for stage, t in stages.items()), fillvalue={})
+    by_stage = [_commonest(tokens, stage) for stage, tokens in stages.items()]
+    commonest = zip_longest(*by_stage, fillvalue={})
     tables = {
         "corpus": Table.of({"measure": m, "before": before[m], "after": after[m]} for m in before),
         "commonest": Table.of(left | right for left, right in commonest),
         "lengths": _histogram(lengths),
     }
     for name, table in tables.items():
-        workspace.stage(f"{FOLDER}/{name}.csv", table.to_csv())
-    workspace.stage(f"{FOLDER}/lengths.svg", plots.lengths(lengths))
-    workspace.commit()
+        workspace.stage(f"{STATISTICS}/{name}.csv", table.to_csv())
+    workspace.stage(f"{STATISTICS}/lengths.svg", plots.lengths(lengths))
+    results.has_withdrawn = False  # the old tables have given way to these
+    update.commit(results)
     return tables
 
 
@@ -78,11 +83,9 @@ def _commonest(tokens: Tokens, stage: str) -> list[Row]:
 
 def _histogram(lengths: dict[str, Array]) -> Table:
     width = int(lengths["before"].max()) // _BINS + 1
-    counts = {
-        stage: np.bincount(sizes // width, minlength=_BINS) for stage, sizes in lengths.items()
-    }
-    return Table.of(
-        {"length": f"{n * width} to {(n + 1) * width - 1}"}
-        | {s: int(c[n]) for s, c in counts.items()}
-        for n in range(_BINS)
-    )
+    counts = {s: np.bincount(sizes // width, minlength=_BINS) for s, sizes in lengths.items()}
+    rows = []
+    for number in range(_BINS):
+        row: Row = {"length": f"{number * width} to {(number + 1) * width - 1}"}
+        rows.append(row | {stage: int(counts[stage][number]) for stage in counts})
+    return Table.of(rows)

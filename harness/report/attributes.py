@@ -1,10 +1,11 @@
 """What the missed reviews have in common: the attributes that are looked for, and the best five."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 
 from harness.report import detectors
 from harness.report.detectors import Detector, Excerpt, pattern
-from harness.report.misses import Misses
+from harness.report.misses import Misses, Review
 from harness.report.statistics import percent
 from harness.report.table import Table
 
@@ -13,6 +14,8 @@ WANTED = 5
 
 @dataclass(frozen=True)
 class Attribute:
+    """Something that can make a review hard to classify, with its detector."""
+
     name: str
     meaning: str
     fix: str
@@ -21,6 +24,8 @@ class Attribute:
 
 @dataclass(frozen=True)
 class Finding:
+    """How common an attribute is among the missed reviews and the others, with examples."""
+
     attribute: Attribute
     among_missed: float
     among_others: float
@@ -154,23 +159,29 @@ ATTRIBUTES = [
 
 
 def find_attributes(misses: Misses) -> list[Finding]:
-    """Those that the missed reviews have more often than the rest, by the widest gap first."""
-    groups = [
-        [(r, detectors.mark(r)) for r in reviews] for reviews in (misses.missed, misses.others)
-    ]
+    """The attributes that missed reviews have more often than the rest, widest gap first."""
+    missed = [(review, detectors.mark(review)) for review in misses.missed]
+    others = [(review, detectors.mark(review)) for review in misses.others]
     findings = []
     for attribute in ATTRIBUTES:
-        missed, others = ([e for pair in g if (e := attribute.detect(*pair))] for g in groups)
-        if len(missed) < 2:
+        excerpts = _detected(attribute, missed)
+        if len(excerpts) < 2:
             continue
-        rates = percent(len(missed), len(groups[0])), percent(len(others), len(groups[1]) or 1)
-        if rates[0] > rates[1]:
-            plainest = sorted(missed, key=lambda excerpt: excerpt.looseness)[:2]
-            findings.append(Finding(attribute, *rates, plainest))
+        among_missed = percent(len(excerpts), len(missed))
+        among_others = percent(len(_detected(attribute, others)), len(others) or 1)
+        if among_missed > among_others:
+            plainest = sorted(excerpts, key=attrgetter("looseness"))[:2]
+            findings.append(Finding(attribute, among_missed, among_others, plainest))
     return sorted(findings, key=lambda f: f.among_others - f.among_missed)[:WANTED]
 
 
+def _detected(attribute: Attribute, reviews: list[tuple[Review, list[str]]]) -> list[Excerpt]:
+    found = (attribute.detect(review, marked) for review, marked in reviews)
+    return [excerpt for excerpt in found if excerpt]
+
+
 def attribute_table(findings: list[Finding]) -> Table:
+    """The findings' rates as a table."""
     rows = (
         {"attribute": f.attribute.name, "missed_%": f.among_missed, "others_%": f.among_others}
         for f in findings

@@ -5,31 +5,37 @@ true label, FOR for one that agrees, and CHARGED for a story word that would mis
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from typing import NamedTuple
 
 from harness.report import cues
 from harness.report.misses import Review
 
 _CONTEXT_WORDS = 14
+
+
+def _marks(agreeing: Set[str], opposing: Set[str], misleading: Set[str]) -> dict[str, str]:
+    marks = dict.fromkeys(agreeing, "FOR") | dict.fromkeys(opposing, "AGAINST")
+    return marks | dict.fromkeys(misleading, "CHARGED")
+
+
 _MARKS = {
-    label: dict.fromkeys(agrees, "FOR")
-    | dict.fromkeys(opposes, "AGAINST")
-    | dict.fromkeys(misleads, "CHARGED")
-    for label, agrees, opposes, misleads in (
-        ("pos", cues.PRAISE, cues.BLAME, cues.GRIM),
-        ("neg", cues.BLAME, cues.PRAISE, cues.HAPPY),
-    )
+    "pos": _marks(cues.PRAISE, cues.BLAME, cues.GRIM),
+    "neg": _marks(cues.BLAME, cues.PRAISE, cues.HAPPY),
 }
 
 
 class Passage(NamedTuple):
+    """The words that a detector found, with some of those around them."""
+
     before: str
     cue: str
     after: str
 
 
 class Excerpt(NamedTuple):
+    """The passages that show an attribute in one review."""
+
     review: Review
     passages: list[Passage]
     looseness: int  # the lower, the plainer an example it is
@@ -39,6 +45,7 @@ Detector = Callable[[Review, list[str]], Excerpt | None]
 
 
 def mark(review: Review) -> list[str]:
+    """A review's sentences, with FOR, AGAINST and CHARGED in place of the cue words."""
     marks = _MARKS[review.label]
     return ["".join(f"{marks.get(word, word)} " for word in words) for words in review.sentences]
 
@@ -51,7 +58,7 @@ def _passage(words: list[str], start: int, end: int) -> Passage:
 
 
 def pattern(expression: str, only_in_story: bool = False) -> Detector:
-    """The pattern matches whole words, each followed by one space."""
+    """A detector for a regular expression over whole words, each followed by one space."""
     compiled = re.compile(rf"(?<![^ ])(?:{expression})")
 
     def detect(review: Review, marked: list[str]) -> Excerpt | None:
@@ -83,7 +90,7 @@ def _at_mark(review: Review, marked: list[str], sentence: int, wanted: str) -> P
 
 
 def reversal(review: Review, marked: list[str]) -> Excerpt | None:
-    """The body's judging words lean against the label, and those of the last quarter towards it."""
+    """Detects a body that leans against the label, with a last quarter that leans towards it."""
     leans, turn = _leans(marked), len(marked) - max(1, len(marked) // 4)
     if sum(leans[:turn]) > -2 or sum(leans[turn:]) <= 0:
         return None
@@ -94,6 +101,7 @@ def reversal(review: Review, marked: list[str]) -> Excerpt | None:
 
 
 def outnumbered(review: Review, marked: list[str]) -> Excerpt | None:
+    """Detects more judging words against the label than for it."""
     leans = _leans(marked)
     against = sorted((n for n, lean in enumerate(leans) if lean < 0), key=leans.__getitem__)[:2]
     if sum(leans) >= 0 or len(against) < 2:
@@ -103,6 +111,7 @@ def outnumbered(review: Review, marked: list[str]) -> Excerpt | None:
 
 
 def opening(review: Review, marked: list[str]) -> Excerpt | None:
+    """Detects a first quarter that leans against the label."""
     leans, turn = _leans(marked), len(marked) // 4
     if sum(leans[:turn]) >= 0:
         return None
@@ -113,15 +122,8 @@ def opening(review: Review, marked: list[str]) -> Excerpt | None:
 
 
 def retelling(review: Review, marked: list[str]) -> Excerpt | None:
-    """Sentences in a row that neither judge nor speak of the film, and mostly say he or she."""
-    kinds = "".join(
-        "-"
-        if "FOR " in line or "AGAINST " in line or cues.COMMENT.intersection(words)
-        else "p"
-        if cues.PERSONS.intersection(words)
-        else "s"
-        for words, line in zip(review.sentences, marked)
-    )
+    """Detects sentences in a row that neither judge nor speak of the film, and say he or she."""
+    kinds = "".join(map(_kind_of_sentence, review.sentences, marked))
     longest = max(re.finditer("[ps]{6,}", kinds), key=lambda run: run[0].count("p"), default=None)
     if longest is None or longest[0].count("p") < 4:
         return None
@@ -131,3 +133,10 @@ def retelling(review: Review, marked: list[str]) -> Excerpt | None:
         at = next(n for n, word in enumerate(words) if word in cues.PERSONS)
         passages.append(_passage(words, at, at + 1))
     return Excerpt(review, passages, -len(rows))
+
+
+def _kind_of_sentence(words: list[str], marked: str) -> str:
+    """`-` if it judges or comments, `p` if it tells of a person, and `s` for other story."""
+    if "FOR " in marked or "AGAINST " in marked or cues.COMMENT.intersection(words):
+        return "-"
+    return "p" if cues.PERSONS.intersection(words) else "s"

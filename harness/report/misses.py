@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from harness.corpus.tokeniser import tokenise
+from harness.defaults import SIX_SETS
 from harness.report.run import Run
 from harness.report.table import Table
 
-PLAIN_SVMS = ("unigrams", "bigrams", "unigrams_pos", "adjectives", "top_unigrams", "optimized")
 MOST_MISSED = 50
 _MOST_OTHERS = 2_000  # enough for a rate to within two points
 _ERRORS_LISTED, _ERROR_CHARACTERS = 10, 200
@@ -17,6 +17,8 @@ _ERRORS_LISTED, _ERROR_CHARACTERS = 10, 200
 
 @dataclass(frozen=True)
 class Review:
+    """A held-out review, with the classifiers that got it wrong."""
+
     id: str
     label: str
     sentences: list[list[str]]
@@ -25,6 +27,8 @@ class Review:
 
 @dataclass(frozen=True)
 class Misses:
+    """The most-missed reviews of one split, and a sample of the others."""
+
     split: str
     judges: list[str]
     missed: list[Review]  # the most often missed first
@@ -33,6 +37,7 @@ class Misses:
     others_in_all: int
 
     def table(self) -> Table:
+        """A row for each of the most-missed reviews."""
         rows = (
             {"id": r.id, "label": r.label, "misses": len(r.missed_by)}
             | {"missed_by": " ".join(r.missed_by)}
@@ -42,10 +47,10 @@ class Misses:
 
 
 def find_misses(run: Run) -> Misses:
-    """The judges are the plain SVMs; where none was run, all classifiers."""
+    """The reviews that most of the six sets get wrong, or of all classifiers if none was run."""
     split, texts = run.reviews
     answers = run.answers.get(split, {})
-    judges = [name for name in PLAIN_SVMS if name in answers] or list(answers)
+    judges = [name for name in SIX_SETS if name in answers] or list(answers)
     labels: dict[str, str] = {}
     missed_by: dict[str, list[str]] = defaultdict(list)
     margin: dict[str, float] = defaultdict(float)

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Figures(NamedTuple):
+    """One row of the paper's table: the number of features, and three learners' accuracies."""
+
     features: int
     nb: float
     me: float | None

@@ -12,7 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from harness.arrays import Array
-from harness.report.table import Table, one_line
+from harness.plain_text import one_line
+from harness.report.table import Table
 
 P = ParamSpec("P")
 
@@ -46,13 +47,17 @@ def _as_svg(draw: Callable[P, Figure]) -> Callable[P, bytes]:
 
 @_as_svg
 def accuracy(table: Table, splits: Sequence[str]) -> Figure:
+    """Plot each classifier's accuracy on these splits, with its interval."""
     figure = Figure((_WIDTH, 0.9 + 0.36 * len(table)))
     axes = figure.subplots()
     for n, split in enumerate(reversed(splits)):
         shift = 0.3 * ((len(splits) - 1) / 2 - n)
-        rows = [(y + shift, row) for y, row in enumerate(table.rows) if split in row]
-        heights = [y for y, _ in rows]
-        value, low, high = ([row[split + end] for _, row in rows] for end in ("", "_low", "_high"))
+        points = [
+            (y + shift, row[split], row[f"{split}_low"], row[f"{split}_high"])
+            for y, row in enumerate(table.rows)
+            if split in row
+        ]
+        heights, value, low, high = zip(*points)
         axes.hlines(heights, low, high, _COLOURS[n], linewidth=1.3)
         axes.plot(value, heights, _MARKERS[n], color=_COLOURS[n], markersize=5, label=split)
     names = [one_line(row["classifier"]) for row in table.rows]
@@ -68,6 +73,7 @@ def accuracy(table: Table, splits: Sequence[str]) -> Figure:
 
 @_as_svg
 def accuracy_by_k(trials: Table) -> Figure:
+    """Plot a kNN search, with a line for each value of the other settings."""
     figure = Figure((_WIDTH, 3.2))
     axes = figure.subplots()
     others = [name for name in trials.columns[: trials.columns.index("size")] if name != "k"]
@@ -86,7 +92,7 @@ def accuracy_by_k(trials: Table) -> Figure:
 
 @_as_svg
 def learning_curves(points: Sequence[tuple[str, int, float, float]]) -> Figure:
-    """Each point is a split, an epoch, the loss and the share of reviews that are right."""
+    """Plot loss and accuracy. Each point is a split, an epoch, the loss and the share right."""
     figure = Figure((_WIDTH, 2.8))
     left, right = figure.subplots(1, 2)
     for split in dict.fromkeys(point[0] for point in points):
@@ -103,6 +109,7 @@ def learning_curves(points: Sequence[tuple[str, int, float, float]]) -> Figure:
 
 @_as_svg
 def lengths(by_stage: dict[str, Array]) -> Figure:
+    """Plot a histogram of the reviews' lengths, before and after cleaning."""
     figure = Figure((_WIDTH, 3.2))
     axes = figure.subplots()
     longest = max(int(sizes.max()) for sizes in by_stage.values())

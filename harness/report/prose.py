@@ -16,6 +16,7 @@ _COMPARED = {
 
 
 def summary(run: Run, tables: Tables) -> list[str]:
+    """The sentences that open a report: the leading classifier, and how sure its score is."""
     split = run.final_split
     if split is None:
         return ["No labelled reviews were held out, so there is no accuracy on unseen reviews yet."]
@@ -33,6 +34,11 @@ def summary(run: Run, tables: Tables) -> list[str]:
         sentences.append(f"It has the highest score {where} of the {len(rows)} classifiers.")
     if best.get("chosen_on") == split:
         sentences.append("Its settings were chosen on those same reviews, so that score flatters.")
+    if repeats := run.results.corpus["splits"].get(split, {}).get("shared"):
+        earlier = "training or validation" if split == "test" else "training"
+        sentences.append(
+            f"The texts of {repeats:,} of those reviews are also in {earlier}, which may flatter."
+        )
     others = [r for r in rows if r["classifier"] in (REFERENCE, "baseline") and r is not best]
     if others:
         scores = (f"{_percent(other[split])} for {other['classifier']}" for other in others)
@@ -61,6 +67,7 @@ def _noise(tables: Tables, split: str, best: Row, count: int) -> list[str]:
 
 
 def comparison(run: Run, tables: Tables) -> list[str]:
+    """The sentences that set this run beside Pang et al.'s results."""
     split = run.final_split or ""
     ours = {row["classifier"]: row for row in tables["accuracy"].rows if split in row}
     tests = {row["classifier"]: row for row in tables["significance"].where(split=split).rows}
@@ -95,7 +102,9 @@ def _our_gap(test: Row | None, their_gap: float = 0) -> str:
         return "this run does not have both scores"
     verdict = "beyond" if test["p_Holm"] < SIGNIFICANCE else "within"
     agreement = test["lead"] * their_gap
-    direction = "the same direction, " if agreement > 0 else "the other way, " * (agreement < 0)
+    direction = ""
+    if agreement:
+        direction = "the same direction, " if agreement > 0 else "the other way, "
     gap = _against(test["lead"])
     return f"here {test['classifier']} is {gap} unigrams ({direction}{verdict} noise)"
 

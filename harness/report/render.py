@@ -9,8 +9,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
+from harness.plain_text import one_line
 from harness.report.misses import Review
-from harness.report.table import Table, escape_markdown, one_line
+from harness.report.table import Table, escape_markdown
 from harness.store import digest
 
 _SHADES = 3
@@ -70,7 +71,7 @@ def render(
     body = _to_html(written.render(context, reviews_go_here=place), plots)
     before, _, after = body.partition(f"<p>{place}</p>")
     page = _templates(True).get_template("page.html.jinja")
-    strongest = max(map(abs, weights.values()), default=1)
+    strongest = max(map(abs, weights.values()), default=0) or 1
     shades = {word: _shade(weight / strongest) for word, weight in weights.items()}
     html = page.render(
         title=context["title"],

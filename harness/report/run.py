@@ -3,13 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
 
 from harness.arrays import Array
 from harness.corpus.splits import SPLITS
-from harness.errors import HarnessError
 from harness.predictions import TIE, Prediction
 from harness.results import MAIN, Results
 from harness.workspace import read_json
@@ -28,64 +28,68 @@ class Answers:
 
     @classmethod
     def of(cls, rows: list[Prediction]) -> "Answers":
-        _, _, ids, labels, scores, predicted = zip(*rows)
-        try:
-            return cls(ids, np.array(labels), np.array(predicted), np.array(scores, float))
-        except ValueError as error:
-            raise HarnessError(f"predictions.csv is damaged: {error}. Run `train` again.") from None
+        """From rows in any order. The answers are in the order of their ids."""
+        _, _, ids, labels, scores, predicted = zip(*sorted(rows, key=attrgetter("id")))
+        return cls(ids, np.array(labels), np.array(predicted), np.array(scores, float))
 
     def __len__(self) -> int:
         return len(self.ids)
 
     @cached_property
     def is_right(self) -> Array:
+        """For each review, whether the answer is its label."""
         return np.asarray(self.labels == self.predicted)
 
     @property
     def right(self) -> int:
+        """The number of right answers."""
         return int(self.is_right.sum())
 
     def count(self, label: str, predicted: str) -> int:
+        """The number of reviews with this label and this answer."""
         return int(((self.labels == label) & (self.predicted == predicted)).sum())
 
     @property
     def tied(self) -> int:
+        """The number of ties."""
         return int((self.predicted == TIE).sum())
 
 
 @dataclass(frozen=True)
 class Run:
+    """The results of one folder, with the user's own notes."""
+
     results: Results
     path: Path
     notes: str = ""
-    is_edited: bool = False  # predictions.csv is not as it was written
 
     @property
     def is_folded(self) -> bool:
+        """Whether its reviews were scored fold by fold."""
         return self.results.folder != MAIN
 
     @cached_property
     def answers(self) -> dict[str, dict[str, Answers]]:
-        """By split, then by classifier."""
+        """The answers on labelled reviews, by split and then by classifier."""
         grouped: dict[str, dict[str, list[Prediction]]] = defaultdict(lambda: defaultdict(list))
-        scored = set(self.results.scored)
         for row in self.results.predictions:
-            if row.label and row.classifier in scored:
+            if row.label:
                 grouped[row.split][row.classifier].append(row)
                 if self.is_folded:
                     grouped[POOLED][row.classifier].append(row)
         return {
-            split: {name: Answers.of(rows) for name, rows in by_name.items()}
-            for split, by_name in grouped.items()
+            split: {name: Answers.of(rows[name]) for name in self.results.scored if name in rows}
+            for split, rows in grouped.items()
         }
 
     @property
     def splits(self) -> list[str]:
-        """Those that have accuracies."""
+        """The splits that have accuracies."""
         return [split for split in (*SPLITS, POOLED) if split in self.answers]
 
     @property
     def held_out(self) -> list[str]:
+        """The splits that have accuracies, but for training."""
         return [split for split in self.splits if split != "train"]
 
     @property

@@ -12,7 +12,7 @@ _STRONGEST = 10
 
 
 def trials(run: Run, name: str) -> Table:
-    """One row a candidate. In cross-validation, its scores inside all folds are pooled."""
+    """A search's table, with a row for each candidate. Its scores in all folds are pooled."""
     by_settings = defaultdict(list)
     for trial in run.results.details.get(name, {}).get("trials", []):
         by_settings[settings_text(trial["settings"])].append(trial)
@@ -48,16 +48,16 @@ def effects(searched: Table) -> Table:
 
 
 def strongest(run: Run) -> Table:
-    rows = [
-        {"classifier": name} | row
-        for name in run.results.scored
-        if (sides := run.results.details.get(name, {}).get("strongest"))
-        for row in strongest_table(sides).rows[:_STRONGEST]
-    ]
+    """Each linear model's strongest features."""
+    rows = []
+    for name in run.results.scored:
+        if sides := run.results.details.get(name, {}).get("strongest"):
+            rows += [{"classifier": name} | row for row in strongest_table(sides).rows[:_STRONGEST]]
     return Table.of(rows, "classifier")
 
 
 def strongest_table(sides: dict[str, list[tuple[str, float]]]) -> Table:
+    """One model's positive and negative features, side by side."""
     pairs = zip_longest(sides["pos"], sides["neg"], fillvalue=(None, None))
     return Table.of(
         {"positive": p, "weight": pw, "negative": n, "its_weight": nw} for (p, pw), (n, nw) in pairs

@@ -10,12 +10,14 @@ _Z = 1.959963984540054  # for 95%
 
 
 def wilson(right: int, total: int) -> tuple[float, float]:
+    """The 95% Wilson score interval of a proportion."""
     centre = right + _Z**2 / 2
     reach = _Z * math.sqrt(right * (total - right) / total + _Z**2 / 4)
     return max(0, (centre - reach) / (total + _Z**2)), min(1, (centre + reach) / (total + _Z**2))
 
 
 def percent(part: float, whole: float = 1) -> float:
+    """A share as a percentage, to two decimals."""
     return round(100 * float(part) / whole, 2)
 
 
@@ -33,6 +35,7 @@ def mcnemar(only_first: int, only_second: int) -> float:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
+    """Adjust p-values for their number, by Holm's step-down method."""
     adjusted, highest = [0.0] * len(p_values), 0.0
     for rank, n in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
         adjusted[n] = highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[n]))

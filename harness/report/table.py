@@ -8,6 +8,7 @@ from typing import Any
 from tabulate import tabulate, tabulate_formats
 
 from harness.errors import UsageError
+from harness.plain_text import one_line
 from harness.spreadsheets import guard, to_csv
 
 Row = dict[str, Any]
@@ -15,36 +16,33 @@ Row = dict[str, Any]
 CHOSEN_MARK = "†"
 CHOSEN_NOTE = f"{CHOSEN_MARK} The score that its settings were chosen on, so it flatters."
 
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _MARKDOWN = re.compile(
     r"[\\`*\[\]<>|#&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE
 )
 _ESCAPING_TWINS = {"latex_raw": "latex", "unsafehtml": "html"}
 
 
-def one_line(text: str) -> str:
-    """Without control characters, which a terminal would obey."""
-    return _CONTROLS.sub(" ", text)
-
-
 def escape_markdown(text: str) -> str:
+    """The text on one line, with nothing that Markdown would take for markup."""
     return _MARKDOWN.sub(r"\\\g<0>", one_line(text))
 
 
 def check_format(style: str) -> None:
+    """Raise unless tabulate has this format."""
     if style not in tabulate_formats:
         raise UsageError(f"There is no format {style!r}. There are: {', '.join(tabulate_formats)}.")
 
 
 @dataclass(frozen=True)
 class Table:
-    """Columns `x_low` and `x_high` are the interval of column `x`, and print in its cell."""
+    """Rows of figures. Columns `x_low` and `x_high` are an interval, and print in `x`'s cell."""
 
     columns: list[str]
     rows: list[Row]
 
     @classmethod
     def of(cls, rows: Iterable[Row], *first_columns: str) -> "Table":
+        """A table with every column that its rows have, these ones first."""
         listed = list(rows)
         names = dict.fromkeys([*first_columns, *(name for row in listed for name in row)])
         return cls(list(names), listed)
@@ -58,9 +56,11 @@ class Table:
         return Table([name for name in self.columns if name not in wanted], rows)
 
     def to_csv(self) -> str:
+        """The table as CSV."""
         return to_csv([self.columns, *([row.get(c) for c in self.columns] for row in self.rows)])
 
     def to_text(self, style: str = "simple") -> str:
+        """The table in one of tabulate's formats."""
         shown = [c for c in self.columns if not c.endswith(("_low", "_high", "chosen_on"))]
         escape = _escape_for(style)
         columns = [[escape(cell) for cell in self._cells(name)] for name in shown]

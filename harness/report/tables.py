@@ -14,7 +14,7 @@ _UNBALANCED_FROM = 0.52  # the larger class's share
 
 
 def headline_tables(run: Run) -> Tables:
-    """Those that a command prints when it ends."""
+    """The tables that a command prints when it ends."""
     if run.results.folder == REPLICATION:
         return {"accuracy": accuracy(run), "replication": replication(run)}
     made = {"feature_counts": feature_counts(run), "accuracy": accuracy(run)}
@@ -22,15 +22,20 @@ def headline_tables(run: Run) -> Tables:
 
 
 def splits(run: Run) -> Table:
-    sizes = run.results.corpus["splits"]
-    names = {"pos": "positive", "neg": "negative", "unlabelled": "unlabelled", "shared": "repeats"}
-    shown = [key for key in names if key in ("pos", "neg") or any(s[key] for s in sizes.values())]
+    """The number of reviews of each class in each split."""
+    by_split = run.results.corpus["splits"]
+    columns = {"pos": "positive", "neg": "negative"}
+    for key, column in (("unlabelled", "unlabelled"), ("shared", "repeats")):
+        if any(sizes[key] for sizes in by_split.values()):
+            columns[key] = column
     return Table.of(
-        {"split": split} | {names[k]: s[k] for k in shown} for split, s in sizes.items()
+        {"split": split} | {column: sizes[key] for key, column in columns.items()}
+        for split, sizes in by_split.items()
     )
 
 
 def feature_counts(run: Run) -> Table:
+    """Each classifier's number of features, beside the paper's."""
     return Table.of(
         {
             "classifier": name,
@@ -42,8 +47,10 @@ def feature_counts(run: Run) -> Table:
 
 
 def accuracy(run: Run) -> Table:
-    """Ties count as wrong. Training accuracy is left to the baseline's table if only it has one."""
-    shown = [s for s in run.splits if s != "train" or set(run.answers[s]) != {"baseline"}]
+    """Each classifier's accuracy on each split, with ties counted wrong."""
+    shown = run.splits
+    if set(run.answers.get("train", ())) == {"baseline"}:  # its own table has that figure
+        shown = run.held_out
     rows = []
     for name in run.results.scored:
         row: Row = {"classifier": name}
@@ -58,21 +65,25 @@ def accuracy(run: Run) -> Table:
 
 
 def by_fold(run: Run) -> Table:
-    folds = {fold: run.answers[fold] for fold in run.results.corpus["splits"]}
-    return Table.of(
-        {"classifier": name} | {f: percent(a[name].right, len(a[name])) for f, a in folds.items()}
-        for name in run.results.scored
-    )
+    """Each classifier's accuracy in each fold."""
+    rows = []
+    for name in run.results.scored:
+        row: Row = {"classifier": name}
+        for fold in run.results.corpus["splits"]:
+            answers = run.answers[fold][name]
+            row[fold] = percent(answers.right, len(answers))
+        rows.append(row)
+    return Table.of(rows)
 
 
 def baseline(run: Run) -> Table:
-    """For every classifier that counts words, and so can tie."""
+    """Right, wrong and tied counts for every classifier that counts words."""
     return Table.of(_word_count_rows(run), "classifier", "split", "right", "wrong", "tied")
 
 
 def _word_count_rows(run: Run) -> Iterator[Row]:
     for name in run.results.scored:
-        if run.results.records[name].kind not in ("baseline", "lexicon"):
+        if "listed" not in run.results.details.get(name, {}):
             continue
         training = run.answers.get("train", {}).get(name)
         favoured = _favoured_by_ties(training) if training else None
@@ -89,11 +100,16 @@ def _word_count_rows(run: Run) -> Iterator[Row]:
 
 
 def _favoured_by_ties(training: Answers) -> str:
-    """Where the ties are even: the larger class, or else positive."""
-    return max(("pos", "neg"), key=lambda c: (training.count(c, TIE), (training.labels == c).sum()))
+    """The class with more tied reviews; of equals, the larger class, or else positive."""
+
+    def claim(label: str) -> tuple[int, int]:
+        return training.count(label, TIE), int((training.labels == label).sum())
+
+    return max(("pos", "neg"), key=claim)
 
 
 def is_unbalanced(run: Run) -> bool:
+    """Whether one class is so much the larger that accuracy alone would mislead."""
     sizes = run.results.corpus["splits"].values()
     pairs = [(s["pos"], s["neg"]) for s in sizes]
     if run.is_folded:
@@ -102,6 +118,7 @@ def is_unbalanced(run: Run) -> bool:
 
 
 def confusion(run: Run) -> Table:
+    """What each classifier called the reviews of each class."""
     rows, adds_balance = [], is_unbalanced(run)
     for split in run.held_out:
         for name, answers in run.answers[split].items():
@@ -128,14 +145,14 @@ def _macro_f1(answers: Answers) -> float:
 
 
 def significance(run: Run) -> Table:
-    """Each classifier against unigrams. Holm's correction is over the tests of one split."""
+    """McNemar's test of each classifier against unigrams, with Holm's correction by split."""
     table = []
     for split in run.held_out:
         if not (reference := run.answers[split].get(REFERENCE)):
             continue
         rows: list[Row] = []
         for name, answers in run.answers[split].items():
-            if name != REFERENCE and answers.ids == reference.ids:
+            if name != REFERENCE:
                 wins = int((answers.is_right & ~reference.is_right).sum())
                 losses = int((reference.is_right & ~answers.is_right).sum())
                 lead = percent(wins - losses, len(answers))
@@ -147,7 +164,7 @@ def significance(run: Run) -> Table:
 
 
 def replication(run: Run) -> Table:
-    """Ours, beside the authors' figures for the cleaned data and those in the paper."""
+    """Our accuracies, beside the authors' for the cleaned data and those in the paper."""
     rows = []
     for row_name, cleaned in CLEANED.items():
         for learner in ("nb", "me", "svm"):

@@ -46,6 +46,7 @@ def find_binaries(home: Path | None = None) -> Path:
 
 
 def is_complete(folder: Path) -> bool:
+    """Whether a folder has both programs, ready to run."""
     return all(os.access(folder / program, os.X_OK) for program in PROGRAMS)
 
 

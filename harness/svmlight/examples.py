@@ -18,6 +18,8 @@ _VALUES_AT_ONCE = 2**18
 
 
 class Example(NamedTuple):
+    """One line of an example file."""
+
     label: int
     ids: list[int]
     values: list[float]
@@ -38,7 +40,7 @@ def canonical(matrix: Sparse) -> Sparse:
 
 
 def format_examples(matrix: Sparse, labels: Array, comments: Sequence[str]) -> bytes:
-    """One line for each row. A label of 0 means unknown."""
+    """An example file, with a line for each row. A label of 0 means unknown."""
     matrix = canonical(matrix)
     if any("\n" in comment or "\0" in comment for comment in comments):
         raise HarnessError("A comment in an SVMlight file cannot hold a line break.")
@@ -66,7 +68,7 @@ def format_examples(matrix: Sparse, labels: Array, comments: Sequence[str]) -> b
 
 
 def parse_example(line: str) -> Example:
-    """Raises ValueError for a line that is not in the format."""
+    """Parse one line. Raises ValueError if it is not in the format."""
     data, _, comment = line.partition("#")
     label, *cells = data.split()
     pairs = [cell.split(":") for cell in cells if not cell.startswith(("qid:", "cost:"))]

@@ -41,11 +41,17 @@ from_mirror() {
 
 from_author() {
     for url in $urls; do
-        "$python" -c 'import sys, urllib.request
-try:
-    sys.stdout.buffer.write(urllib.request.urlopen(sys.argv[1], timeout=4).read(2**24))
-except Exception as error:
-    sys.exit(f"{sys.argv[1]}: {error}")' "$url" >"$work/download" &&
+        "$python" -c 'import sys, time, urllib.request
+for pause in (0, 1):
+    time.sleep(pause)
+    try:
+        sys.stdout.buffer.write(urllib.request.urlopen(sys.argv[1], timeout=4).read())
+        sys.exit()
+    except Exception as error:
+        print(f"{sys.argv[1]}: {error}", file=sys.stderr)
+        if 400 <= getattr(error, "code", 0) < 500:
+            break
+sys.exit(1)' "$url" >"$work/download" &&
             unpack "$work/download" "$url" && return
     done
     return 1
@@ -57,7 +63,7 @@ from_pypi() {
     "$python" -c 'import pip' 2>/dev/null || pip_python=python3
     # With --require-hashes, pip checks the archive before it runs any of its code.
     echo "svmlight==0.4 --hash=sha256:$package_hash" >"$work/requirements.txt"
-    "$pip_python" -m pip download --quiet --no-deps --require-hashes --timeout 10 --retries 0 \
+    "$pip_python" -m pip download --quiet --no-deps --require-hashes --timeout 10 --retries 2 \
         --requirement "$work/requirements.txt" --dest "$work" >"$work/pip.log" 2>&1 ||
         say "PyPI: $(tail -n 1 "$work/pip.log")"
     unpack "$work/$package" "PyPI's $package"

@@ -12,12 +12,14 @@ _HEADER_LINES = 11
 
 
 class Hyperplane(NamedTuple):
+    """A linear model."""
+
     weights: Array
     bias: float  # a score is weights · x + bias
 
 
 def read_hyperplane(model: bytes, matrix: Sparse, comments: Sequence[str]) -> Hyperplane:
-    """Raises ValueError for a model that is cut short or not finite.
+    """Add up a model's support vectors. Raises ValueError if it is cut short or not finite.
 
     Each support vector ends in the comment of its training row, so its numbers are taken from
     the training matrix instead of being parsed again.

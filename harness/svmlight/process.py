@@ -17,6 +17,8 @@ _FEWEST_STEPS = 100  # in that time; a healthy run takes thousands
 
 
 class SVMLightError(HarnessError):
+    """One of the programs failed. The message has its command and its last words."""
+
     def __init__(self, command: list[str], problem: str, printed: str) -> None:
         super().__init__(command, problem, printed)
 
@@ -29,23 +31,23 @@ class SVMLightError(HarnessError):
 
 
 class NoConvergence(SVMLightError):
-    pass
+    """`svm_learn` gave up, or was stopped, before it found the optimum."""
 
 
 @dataclass(frozen=True)
-class Site:
+class RunLocation:
     """Where the programs run. The default suits any machine, and so a cluster's workers."""
 
     binaries: Path | None = None
     scratch: Path | None = None
 
 
-def run(command: list[str], inputs: dict[str, bytes], site: Site) -> tuple[bytes, str]:
+def run(command: list[str], inputs: dict[str, bytes], location: RunLocation) -> tuple[bytes, str]:
     """Return the file named last in the command, and what the program printed."""
-    program = find_binaries(site.binaries) / command[0]
+    program = find_binaries(location.binaries) / command[0]
     patience = _STUCK_SECONDS + sum(map(len, inputs.values())) / 2**20
     # Long paths overflow its buffers, so it works in a folder of its own on short names.
-    with tempfile.TemporaryDirectory(dir=site.scratch) as folder:
+    with tempfile.TemporaryDirectory(dir=location.scratch) as folder:
         for name, data in inputs.items():
             Path(folder, name).write_bytes(data)
         with subprocess.Popen(
@@ -72,8 +74,8 @@ def run(command: list[str], inputs: dict[str, bytes], site: Site) -> tuple[bytes
 
 
 def _wait(child: "subprocess.Popen[bytes]", command: list[str], patience: float) -> bytes:
-    """`svm_learn` prints a dot for each step, and its steps can come to a crawl for ever."""
-    seen, polls = 0, 0
+    """Return what the program prints, or raise if its steps, a dot each, come to a crawl."""
+    steps_seen, polls = 0, 0
     while True:
         cancellation.check()
         try:
@@ -81,8 +83,15 @@ def _wait(child: "subprocess.Popen[bytes]", command: list[str], patience: float)
         except subprocess.TimeoutExpired as running:
             printed = running.output or b""
         polls += 1  # not seconds, so that a laptop's sleep is no stall
-        if len(printed) >= seen + _FEWEST_STEPS or not printed.rstrip(b".").endswith(b"Optimizing"):
-            seen, polls = len(printed), 0
+        steps = printed.count(b".")
+        if steps >= steps_seen + _FEWEST_STEPS or not _is_solving(printed):
+            steps_seen, polls = steps, 0
         if polls * _POLL_SECONDS > patience:
-            problem = "is stuck, as can happen with very few real-valued features"
+            problem = "is stuck; a smaller c, or features on a like scale, may help"
             raise NoConvergence(command, problem, printed.decode(errors="replace"))
+
+
+def _is_solving(printed: bytes) -> bool:
+    """Whether it is taking steps. Warnings come in the midst of those, and do not end them."""
+    is_checking = printed.endswith(b"inactive variables...")
+    return b"Optimizing" in printed and b" iterations)" not in printed and not is_checking

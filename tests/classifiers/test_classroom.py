@@ -45,22 +45,20 @@ def test_each_learns_is_reported_and_predicts_from_its_file(name):
 
 def fit(name, rows, seed=0):
     classifier = parse_spec(name).candidates[0].classifier
-    return classifier, classifier.fit(Training(labelled(rows), seed, SVMLight()))
+    return classifier.fit(Training(labelled(rows), seed, SVMLight()))
 
 
 def test_networks_follow_their_seed():
     rows = toy_reviews(10)
-    scores = [
-        c.score(w, labelled(rows).documents) for c, w in (fit("cnn", rows, s) for s in (1, 1, 2))
-    ]
+    scores = [fit("cnn", rows, seed).score(labelled(rows).documents) for seed in (1, 1, 2)]
     assert np.array_equal(scores[0], scores[1])
     assert not np.array_equal(scores[0], scores[2])
 
 
 def test_networks_read_the_last_words_as_ranks():
     rows = [("1", "b b b a a c 7 ,", "pos"), ("2", "b a", "neg")]
-    mlp, learned = fit("mlp:max_features=2", rows)
-    ranks = mlp.features.ranks(learned, Documents.of(["a a b c b!", "a"]), 4)
+    mlp = fit("mlp:max_features=2", rows)
+    ranks = mlp.definition.ranks(mlp.features, Documents.of(["a a b c b!", "a"]), 4)
     assert ranks.tolist() == [[2, 1, 0, 1], [0, 0, 0, 2]]
 
 
@@ -82,8 +80,8 @@ def test_neighbours_agree_with_scikit_learns_up_to_ties(distance):
 
 def test_the_nearest_neighbour_breaks_a_tied_vote():
     rows = [("1", "aa aa aa aa", "pos"), ("2", "bb bb bb bb", "neg")]
-    knn, learned = fit("knn:k=2,distance=ssd", rows)
-    assert knn.score(learned, Documents.of(["aa", "bb"])).tolist() == [0.5, -0.5]
+    knn = fit("knn:k=2,distance=ssd", rows)
+    assert knn.score(Documents.of(["aa", "bb"])).tolist() == [0.5, -0.5]
 
 
 def test_knn_writes_its_counts_and_plots_its_search(cli):

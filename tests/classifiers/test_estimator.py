@@ -1,9 +1,13 @@
 import pickle
 
+import numpy as np
 import pytest
-from sklearn.feature_extraction.text import TfidfVectorizer
+from scipy.sparse import csr_array
+from sklearn.datasets import load_iris
+from sklearn.feature_extraction.text import HashingVectorizer, TfidfVectorizer
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from harness import SVMLightClassifier
@@ -20,9 +24,28 @@ def test_in_a_pipeline_and_a_grid_search():
     assert best.decision_function(texts) == pytest.approx(by_hand, abs=1e-5)
 
 
-@parametrize_with_checks(
-    [SVMLightClassifier()],
-    expected_failed_checks=lambda _: {"check_fit2d_1feature": "svm_learn gets stuck on this data"},
-)
+def test_unused_features_never_reach_svmlight():
+    _, texts, labels = zip(*toy_reviews())
+    hashed = HashingVectorizer(n_features=2**28).transform(texts)
+    used = np.unique(hashed.indices)
+    narrow = csr_array((hashed.data, np.searchsorted(used, hashed.indices), hashed.indptr))
+    wide_svm, narrow_svm = (SVMLightClassifier().fit(X, labels) for X in (hashed, narrow))
+    assert wide_svm.trained_.model == narrow_svm.trained_.model
+    assert np.array_equal(wide_svm.coef_[0, used], narrow_svm.coef_[0])
+    unseen = HashingVectorizer(n_features=2**28).transform(["superb and unheard-of", "unheard-of"])
+    assert wide_svm.decision_function(unseen)[1] == pytest.approx(wide_svm.intercept_[0])
+
+
+@pytest.mark.parametrize("unit", [1, 1000, 0.001])
+def test_one_real_valued_feature_gives_svcs_hyperplane(unit):
+    iris = load_iris()
+    petals, is_virginica = unit * iris.data[50:, 2:3], iris.target[50:] == 2
+    ours = SVMLightClassifier(C=unit**-2).fit(petals, is_virginica)
+    theirs = SVC(kernel="linear").fit(petals / unit, is_virginica)
+    assert unit * ours.coef_ == pytest.approx(theirs.coef_, abs=0.01)
+    assert ours.intercept_ == pytest.approx(theirs.intercept_, abs=0.05)
+
+
+@parametrize_with_checks([SVMLightClassifier()])
 def test_scikit_learns_own_checks(estimator, check):
     check(estimator)

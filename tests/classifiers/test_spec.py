@@ -9,8 +9,8 @@ from harness.results import file_stem
 
 
 def test_settings_reach_the_classifier_and_its_features():
-    [(svm, _)] = parse_spec("unigrams:c=0.1,min_count=2,tweets=yes").candidates
-    assert (svm.c, svm.features.min_count, svm.features.cleaning.tweets) == (0.1, 2, True)
+    svm = parse_spec("unigrams:c=0.1,min_count=2,tweets=yes").candidates[0].classifier
+    assert (svm.options.c, svm.features.min_count, svm.features.cleaning.tweets) == (0.1, 2, True)
 
 
 def test_several_values_are_a_search_and_given_ones_leave_it():
@@ -22,8 +22,8 @@ def test_several_values_are_a_search_and_given_ones_leave_it():
 
 
 def test_a_file_is_one_value():
-    [(lexicon, _)] = parse_spec("lexicon:words=a/b,c d.txt").candidates
-    assert lexicon.features.words == Path("a/b,c d.txt")
+    [lexicon] = parse_spec("lexicon:words=a/b,c d.txt").candidates
+    assert lexicon.classifier.features.words == Path("a/b,c d.txt")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from harness import HarnessError
-from harness.corpus.source import Source, load_corpus
+from harness.corpus.source import Dataset, Source
 from tests.support import real_data, toy_reviews, write_files, write_table
 
 ROWS = toy_reviews(6)
@@ -19,7 +19,7 @@ LONG = {"pos": "Positive", "neg": "NEGATIVE "}
 
 
 def read(path, **options):
-    corpus = load_corpus(Source(corpus=str(path), **options))
+    corpus = Dataset(Source(corpus=str(path), **options)).split
     reviews = {
         split: sorted(
             (part.documents.collection.tokens.lines(row), label)
@@ -27,7 +27,7 @@ def read(path, **options):
         )
         for split, part in corpus.parts.items()
     }
-    return reviews, " ".join(corpus.notes)
+    return reviews, " ".join(corpus.notes.texts)
 
 
 def saved(name, content):
@@ -109,7 +109,9 @@ def test_every_form_gives_the_same_reviews_in_the_same_splits(form):
 
 def test_a_table_of_very_long_texts():
     rows = [('one; "two", three. ' * 40_000 + label, label) for label in ("pos", "neg")]
-    corpus = load_corpus(Source(corpus=str(write_table(Path("a.csv"), rows, header=("text", "y")))))
+    corpus = Dataset(
+        Source(corpus=str(write_table(Path("a.csv"), rows, header=("text", "y"))))
+    ).split
     assert corpus.parts["train"].documents.texts == [text for text, _ in rows]
 
 
@@ -189,5 +191,5 @@ def test_a_tag_file_supersedes_its_twin():
     ],
 )
 def test_real_corpora(name, inside, sizes):
-    corpus = load_corpus(Source(corpus=str(real_data(name) / inside)))
+    corpus = Dataset(Source(corpus=str(real_data(name) / inside))).split
     assert {split: len(part) for split, part in corpus.parts.items()} == sizes

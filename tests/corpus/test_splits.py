@@ -3,17 +3,17 @@ from pathlib import Path
 import pytest
 
 from harness import HarnessError
-from harness.corpus.source import Source, load_corpus
+from harness.corpus.source import Dataset, Source
 from harness.corpus.splits import folds
 from tests.support import labelled, toy_reviews, write_files, write_table
 
 
 def load(path, **options):
-    return load_corpus(Source(corpus=str(path), **options))
+    return Dataset(Source(corpus=str(path), **options)).split
 
 
 def sizes(corpus):
-    return {split: (s["pos"], s["neg"]) for split, s in corpus.summary["splits"].items()}
+    return {split: (s["pos"], s["neg"]) for split, s in corpus.summary()["splits"].items()}
 
 
 def numbered(count):
@@ -69,7 +69,11 @@ def test_the_seed_decides_and_copies_stay_together():
 
 @pytest.mark.parametrize("form", ["folders", "tables", "column"])
 def test_named_splits_are_kept_or_pooled_and_repeats_are_counted(form):
-    parts = {"training": toy_reviews(8), "dev": toy_reviews(2, 1), "test": toy_reviews(3)}
+    parts = {
+        "training": toy_reviews(8),
+        "dev": toy_reviews(2, 1),
+        "test": toy_reviews(1) + toy_reviews(2, 2),
+    }
     for name, rows in parts.items():
         write_files(Path("folders", name), {f"{y}/{i}.txt": text for i, text, y in rows})
         write_table(Path("tables", f"reviews_{name}.csv"), rows)
@@ -77,16 +81,16 @@ def test_named_splits_are_kept_or_pooled_and_repeats_are_counted(form):
     write_table(Path("column", "a.csv"), with_split, header=("id", "text", "label", "split"))
     corpus = load(form)
     assert sizes(corpus) == {"train": (8, 8), "validation": (2, 2), "test": (3, 3)}
-    assert corpus.summary["splits"]["test"]["shared"] == 6
+    assert corpus.summary()["splits"]["test"]["shared"] == 2
     pooled = load(form, split="100/0/0")
     assert sizes(pooled) == {"train": (13, 13)}
-    assert "pooled" in " ".join(pooled.notes)
+    assert "pooled" in " ".join(pooled.notes.texts)
 
 
 @pytest.mark.parametrize(("column", "size"), [("Liked", (3, 3)), ("Verified", (0, 0))])
 def test_a_test_sets_labels_are_in_the_column_that_trainings_were(column, size):
     for name, count, last in (("train", 9, "Liked"), ("test", 3, column)):
-        rows = [(text, int(y == "pos")) for _, text, y in toy_reviews(count)]
+        rows = [(text, int(y == "pos")) for _, text, y in toy_reviews(count, seed=count)]
         write_table(Path("in", f"{name}.csv"), rows, header=("Review", last))
     assert sizes(load("in"))["test"] == size
     assert sizes(load("in/train.csv", test="in/test.csv"))["test"] == size

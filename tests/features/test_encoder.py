@@ -1,12 +1,14 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
+import torch
 
 import harness
 from harness.downloads.fetch import fetch
-from harness.downloads.pins import OPINION_LEXICON, SUBJECTIVITY
-from harness.features import pretrained
+from harness.downloads.pins import OPINION_LEXICON, POLARITY, SUBJECTIVITY
+from harness.features import acceleration, pretrained
 from harness.store import cache_folder
 from tests.support import read_csv, toy_reviews, write_table
 
@@ -76,3 +78,17 @@ def test_a_folder_without_a_model(cli, toy):
     assert (
         "could not be loaded" in cli("train", "encoder:model=empty", "--corpus", toy, status=1).err
     )
+
+
+def test_the_patched_t5_answers_as_the_unpatched_one(reads, monkeypatch):
+    monkeypatch.setattr(acceleration, "fastest_dtype", lambda: torch.float32)
+    revision = pretrained.commit(ASKED, None)
+    patched = pretrained.Reader(ASKED, revision)
+    monkeypatch.setattr(acceleration, "speed_up_t5", lambda model: None)
+    plain = pretrained.Reader(ASKED, revision)
+    attention = [reader._model.encoder.config._attn_implementation for reader in (patched, plain)]
+    assert torch.cuda.is_available() or attention[0] != attention[1]
+    for text in list(fetch(POLARITY).values())[::500]:
+        sentences = text.decode().splitlines()
+        review = sentences, np.zeros(len(sentences)), 600
+        assert patched.read(*review) == pytest.approx(plain.read(*review), abs=1e-3)

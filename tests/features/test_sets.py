@@ -17,13 +17,13 @@ TAGGED = "the/DT writer/director/NN is/VBZ superb/JJ ./.\nthe/DT superb/NN is/VB
 def fitted(spec, *texts):
     features = parse_spec(spec).candidates[0].classifier.features
     reviews = labelled([(str(n), text, ("pos", "neg")[n % 2]) for n, text in enumerate(texts)])
-    return features, features.fit(reviews)
+    return features.fit(reviews)
 
 
 def vector(spec, text):
-    features, learned = fitted(spec, text)
-    row = features.transform(learned, Documents.of([text])).toarray()[0]
-    return dict(zip(features.names(learned), row.tolist()))
+    features = fitted(spec, text)
+    row = features.transform(Documents.of([text])).toarray()[0]
+    return dict(zip(features.names(), row.tolist()))
 
 
 @pytest.mark.parametrize(
@@ -38,14 +38,14 @@ def vector(spec, text):
     ],
 )
 def test_vocabularies_go_by_count_and_then_by_code_point(spec, terms):
-    features, learned = fitted(spec, *[TAGGED] * 4, "rare/JJ rare/JJ rare/JJ")
-    assert features.names(learned) == terms.split("|")
+    features = fitted(spec, *[TAGGED] * 4, "rare/JJ rare/JJ rare/JJ")
+    assert features.names() == terms.split("|")
 
 
 def test_only_tokens_tagged_as_adjectives_count():
-    features, learned = fitted("adjectives", *[TAGGED] * 4)
+    features = fitted("adjectives", *[TAGGED] * 4)
     others = Documents.of(["a/DT superb/NN one/NN", "a/DT superb/JJS one/NN"])
-    assert features.transform(learned, others).toarray().tolist() == [[0, 0], [0, 1]]
+    assert features.transform(others).toarray().tolist() == [[0, 0], [0, 1]]
 
 
 @pytest.mark.parametrize(
@@ -83,9 +83,9 @@ def test_counts_are_those_of_a_plain_loop(texts, length):
 
 
 def test_the_optimized_set_names_its_terms_and_scales_each_block():
-    features, learned = fitted("optimized", *(text for _, text, _ in toy_reviews()))
+    features = fitted("optimized", *(text for _, text, _ in toy_reviews()))
     review = Documents.of([toy_reviews(seed=1)[0][1]])
-    values = dict(zip(features.names(learned), features.transform(learned, review).toarray()[0]))
+    values = dict(zip(features.names(), features.transform(review).toarray()[0]))
     assert {"superb", "ending: is dull", "pattern: is <PRAISE> ,"} <= values.keys()
     for label, length in (("ending: ", 0.5), ("verdict: ", 0.3)):
         block = [value for name, value in values.items() if name.startswith(label)]

@@ -1,7 +1,6 @@
 """After any fault the last good results remain, and the same command finishes the job."""
 
 import os
-import random
 import resource
 import signal
 import subprocess
@@ -12,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from harness.workspace import Workspace
-from tests.support import outputs
+from tests.support import outputs, read_csv, toy_reviews, write_table
 
 SETS = ("unigrams", "bigrams", "adjectives", "unigrams:c=0.1/1")
 
@@ -61,17 +60,44 @@ def test_ctrl_c_leaves_no_child_and_finished_jobs_are_reused(
     assert len(log.read_text()) == 4 + 2  # of five fits, three were finished
 
 
-def test_a_kill_at_any_moment(states, cli):
-    before, clean = states
-    for delay in sorted(random.Random(0).uniform(0, 0.15) for _ in range(8)):
-        with start() as run:
-            run.stderr.readline()
-            time.sleep(delay)
-            run.kill()
-        with Workspace.open(Path()):
-            assert outputs(Path()) in (before, clean)
-    cli("train", *SETS)
-    assert outputs(Path()) == clean
+KILLED_AT_A_MOVE = """
+import itertools, os, shutil, signal, sys
+from harness.cli import main
+
+moves, last, move = itertools.count(), int(sys.argv.pop()), shutil.move
+shutil.move = lambda *p: os.kill(os.getpid(), signal.SIGKILL) if next(moves) == last else move(*p)
+main()
+"""
+
+
+@pytest.mark.parametrize(
+    ("moves", "command"),
+    [
+        (1, ["inspect", "unigrams"]),
+        (5, ["inspect", "features/unigrams/train.dat"]),
+        (7, ["predict", "-", "--model", "unigrams", "--explain"]),
+        (11, ["report"]),
+    ],
+)
+def test_no_command_shows_what_a_kill_in_the_commit_left_mixed(
+    cli, toy, monkeypatch, moves, command
+):
+    other = write_table(Path("other.csv"), [(i, t + " So.", y) for i, t, y in toy_reviews(seed=1)])
+    replacing = ["train", "unigrams", "--corpus", str(other.absolute()), "--replace"]
+    for workspace in ("killed", "clean"):
+        cli("train", "unigrams", "--corpus", toy, "--workspace", workspace)
+    before = outputs(Path("killed"))
+    cli(*replacing, "--workspace", "clean")
+    arguments = [*replacing, "--workspace", "killed", str(moves)]
+    run = subprocess.run([sys.executable, "-c", KILLED_AT_A_MOVE, *arguments], capture_output=True)
+    assert run.returncode == -signal.SIGKILL
+    assert outputs(Path("killed")) not in (before, outputs(Path("clean")))
+    shown, home = [], Path.cwd()
+    for workspace in ("killed", "clean"):
+        monkeypatch.chdir(home / workspace)
+        shown.append(cli(*command, stdin=b"So dull.").out)
+    assert shown[0] == shown[1]
+    assert outputs(home / "killed") == outputs(home / "clean")
 
 
 @pytest.mark.parametrize("room", [100, 20_000])
@@ -97,6 +123,20 @@ def test_a_crashed_svm_learn(states, cli, wrapped_svmlight, monkeypatch):
     wrapped_svmlight("svm_learn", 'exec "$real" "$@"')
     cli("train", *SETS)
     assert outputs(Path()) == clean
+
+
+@pytest.mark.parametrize("command", [["run-all"], ["cv", "--folds", 2]])
+@pytest.mark.parametrize("failing", ["unigrams:c=7", "unigrams:c=1/7"])
+def test_one_failure_costs_the_others_nothing(cli, toy, wrapped_svmlight, command, failing):
+    wrapped_svmlight("svm_learn", 'case "$*" in *7.0*) exit 3;; esac; exec "$real" "$@"')
+    done = cli(*command, failing, "bigrams", "--corpus", toy, status=1)
+    assert f"{failing} failed: `svm_learn" in done.err
+    assert "bigrams" in done.out
+    [folder] = (file.parent for file in Path("results").rglob("report.md"))
+    assert {row["classifier"] for row in read_csv(folder / "predictions.csv")} == {"bigrams"}
+    assert "it failed" in (folder / "report.md").read_text()
+    wrapped_svmlight("svm_learn", 'exec "$real" "$@"')
+    assert failing in cli(*command, failing).out
 
 
 def test_a_busy_workspace(cli, toy):

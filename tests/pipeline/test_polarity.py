@@ -1,5 +1,6 @@
 """The main job, on Pang and Lee's 2,000 reviews."""
 
+import json
 import re
 import subprocess
 from pathlib import Path
@@ -31,6 +32,26 @@ def test_the_reference_figures(polarity, name):
     features, *accuracies = REFERENCE[name]
     assert counts.features[name] == pytest.approx(features, rel=0 if features == 15_684 else 0.001)
     assert [accuracy.validation[name], accuracy.test[name]] == pytest.approx(accuracies, abs=0.5)
+
+
+def test_optimized_keeps_its_accuracy(polarity):
+    accuracy = polarity[1]["accuracy"].set_index("classifier")
+    assert min(accuracy.validation["optimized"], accuracy.test["optimized"]) >= 91.5
+
+
+def test_one_counted_feature_trains_and_its_commands_run_by_hand(binaries):
+    name = "unigrams:max_features=1,counts=true"
+    assert harness.run_all(name)["feature_counts"].features[0] == 1
+    [record] = json.loads(Path("results/run.json").read_text())["classifiers"].values()
+    [folder] = Path("features").glob("unigrams*")
+    for command in record["commands"]:
+        program, *arguments = command.split()
+        subprocess.run(
+            [binaries / program, *arguments], cwd=folder, check=True, capture_output=True
+        )
+    rows = read_csv(Path("results/predictions.csv"))
+    scores = [float(row["score"]) for row in rows if row["split"] == "test"]
+    assert np.loadtxt(folder / "scores").tolist() == scores
 
 
 @pytest.mark.parametrize("name", ["unigrams_pos", "optimized"])

@@ -131,3 +131,12 @@ def test_the_api_takes_lists_of_strings(trained):
     for wrong in (GOOD, [GOOD, None]):
         with pytest.raises(harness.HarnessError):
             model.predict(wrong)
+
+
+def test_no_control_character_reaches_the_terminal(cli):
+    alarm = "\x1b]0;x\x07\x9b2j\u202e"
+    rows = [(f"{i}{alarm}", f"{text} {y}{alarm}", y) for i, text, y in toy_reviews()]
+    trained = cli("train", "unigrams", "--corpus", write_table(Path("a.csv"), rows))
+    done = cli("predict", "a.csv", "--explain")
+    assert "x  2j" in done.out
+    assert not set("\x1b\x07\x9b\u202e") & set(done.out + done.err + trained.out + trained.err)

@@ -2,12 +2,12 @@
 
 import shlex
 import shutil
-import zipfile
 from pathlib import Path
 
 import pytest
 
 import harness
+from harness.defaults import DEFAULT_CLASSIFIERS
 from tests.support import outputs, read_csv, toy_reviews, write_table
 
 
@@ -25,6 +25,7 @@ def test_runs_are_byte_identical_whatever_the_jobs_and_the_path(toy):
 def test_the_reports_own_command_reproduces_the_run(cli, toy):
     cli("run-all", "unigrams:c=0.1/1", "nb", "--corpus", toy, "--split", "60/20/20", "--seed", 3)
     command = Path("results/report.md").read_text().split("```")[1]
+    shutil.copy(toy, ".")
     cli(*shlex.split(command)[3:], "--workspace", "again")
     file = "results/predictions.csv"
     assert Path("again", file).read_bytes() == Path(file).read_bytes()
@@ -69,7 +70,7 @@ def test_results_of_a_changed_corpus_are_stale_and_never_mixed(cli):
     assert classifiers() == {"unigrams"}
     assert "`bigrams` is stale" in Path("results/report.md").read_text()
     assert not Path("features/bigrams").exists()
-    assert "earlier state" in cli("predict", "-", "--model", "bigrams", stdin=b"good").err
+    assert "bigrams is stale" in cli("predict", "-", "--model", "bigrams", stdin=b"good").err
 
 
 def test_a_changed_test_set_leaves_no_old_test_scores(cli, toy):
@@ -125,11 +126,17 @@ def test_report_needs_only_results_and_keeps_the_users_writing(cli, toy, monkeyp
     assert Path("results/report.edited-1.md").read_text() == "edited by hand"
 
 
-def test_the_bundle(cli, toy):
-    cli("train", "--corpus", toy)
-    with zipfile.ZipFile(cli("bundle").out.strip()) as archive:
-        names, listed = archive.namelist(), archive.read("CONTENTS.txt").decode()
-    assert [name for name in names if name.endswith(".dat")] == ["features/unigrams/train.dat"]
-    assert {"results/report.html", "source/harness/features/sets.py", "source/Makefile"} < {*names}
-    assert not [n for n in names if any(w in n for w in ("svm_learn", "reviews.json", ".model"))]
-    assert all(name in listed for name in names[1:])
+def test_run_all_with_a_late_test_set_runs_the_usual_classifiers_too(cli, toy):
+    cli("train", "nb", "--corpus", toy, "--split", "90/10/0")
+    cli("run-all", "--test", write_table(Path("t.csv"), toy_reviews(5, seed=1)))
+    rows = read_csv(Path("results/predictions.csv"))
+    assert {r["classifier"] for r in rows if r["split"] == "test"} == {"nb", *DEFAULT_CLASSIFIERS}
+
+
+def test_a_report_on_a_model_that_has_learned_nothing(cli):
+    texts = [f"the film is good and bad, number {n % 5} of {n}" for n in range(40)]
+    corpus = write_table(
+        Path("a.csv"), [(t, y) for t in texts for y in ("pos", "neg")], header=None
+    )
+    cli("run-all", "--corpus", corpus)
+    assert "All its weights are zero" in Path("results/report.md").read_text()

@@ -25,3 +25,10 @@ def test_a_results_folder(cli):
     rows = read_csv(Path("results/tables/accuracy.csv"))
     assert {row["classifier"]: float(row["test"]) for row in rows} == EXPECTED["test_accuracy"]
     assert "edited" not in Path("results/report.md").read_text()
+
+
+def test_its_edited_predictions_are_noticed_too(cli):
+    shutil.copytree(STORED / "results", "results")
+    file = Path("results/predictions.csv")
+    file.write_text(file.read_text().replace(",neg\n", ",pos\n"))
+    assert "predictions.csv were edited" in cli("report", status=1).err

@@ -36,3 +36,19 @@ def test_the_script_builds_nothing_from_a_source_with_another_hash(tmp_path):
     assert done.stderr.count("does not have the pinned SHA-256") == 2
     assert "HARNESS_MIRROR" in done.stderr
     assert not list((tmp_path / "built").iterdir())
+
+
+def test_the_script_runs_in_a_checkout_as_git_for_windows_makes_it(tmp_path):
+    if not (PROJECT / ".git").exists():
+        pytest.skip("this is no clone")
+    windows = ["-c", "core.autocrlf=true", "-c", "core.symlinks=false"]
+    export = ["checkout-index", "--all", f"--prefix={tmp_path}/clone/"]
+    subprocess.run(["git", "-C", PROJECT, *windows, *export], check=True)
+    done = subprocess.run(
+        ["clone/scripts/fetch_svmlight.sh"],
+        env=os.environ | {"CC": "no-such-compiler"},
+        capture_output=True,
+        text=True,
+    )
+    assert "needs a C compiler" in done.stderr
+    assert b"\r" not in (tmp_path / "clone/Makefile").read_bytes()

@@ -1,18 +1,20 @@
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
+from sklearn.svm import SVC
 
 from harness import HarnessError
 from harness.svmlight import process
-from harness.svmlight.runner import SVMLight, learn_command
+from harness.svmlight.options import LearnOptions
+from harness.svmlight.runner import SVMLight
 
 MATRIX = csr_array(np.array([[1, 0, 1], [1, 0, 0], [0, 1, 1], [0, 1, 0], [0, 0, 0]], float))
 LABELS = np.array([1, 1, -1, -1, -1])
 NAMES = ["a", "b #2", "é", "d", "e"]
 
 
-def learn(matrix=MATRIX, labels=LABELS, names=NAMES, command=None):
-    return SVMLight().learn(matrix, labels, names, command or learn_command(10, None))
+def learn(matrix=MATRIX, labels=LABELS, names=NAMES, c=10):
+    return SVMLight().learn(matrix, labels, names, LearnOptions(c))
 
 
 def test_the_hyperplane_gives_svm_classifys_scores():
@@ -40,29 +42,33 @@ def test_training_data_that_would_give_a_wrong_model_is_refused(arguments, messa
 @pytest.mark.parametrize(("c", "j"), [(0, None), (-1, None), (np.nan, None), (1, 0)])
 def test_options_that_svmlight_would_ignore_are_refused(c, j):
     with pytest.raises(HarnessError, match="above 0"):
-        learn_command(c, j)
+        LearnOptions(c, j).command()
 
 
-def test_an_endless_loop_in_svm_learn_is_ended(monkeypatch):
+@pytest.mark.parametrize("copies", [1, 2])
+def test_features_on_which_svm_learn_would_loop_for_ever(monkeypatch, copies):
     monkeypatch.setattr(process, "_STUCK_SECONDS", 0.5)
     values = 3 * np.random.RandomState(0).uniform(size=(10, 1))
-    labels = np.where(values[:, 0] >= 2, 1, -1)
-    with pytest.raises(HarnessError, match="is stuck"):
-        learn(csr_array(values), labels, list("abcdefghij"), learn_command(None, None))
+    labels, matrix = np.where(values[:, 0] >= 2, 1, -1), csr_array(np.tile(values, copies))
+    trained = learn(matrix, labels, list("abcdefghij"), c=None)
+    scores = SVMLight().classify(trained, matrix)
+    c = 1 / (copies * values.mean() ** 2)
+    expected = SVC(kernel="linear", C=c).fit(matrix.toarray(), labels)
+    assert scores == pytest.approx(expected.decision_function(matrix.toarray()), abs=0.01)
 
 
-def test_so_is_one_that_crawls(monkeypatch, wrapped_svmlight):
+@pytest.mark.parametrize("warning", ["", "\\nWARNING: Relaxing epsilon (0.01).\\n"])
+def test_a_run_that_crawls_is_ended(monkeypatch, wrapped_svmlight, warning):
     monkeypatch.setattr(process, "_STUCK_SECONDS", 0.5)
-    wrapped_svmlight(
-        "svm_learn", "printf Optimizing; for n in $(seq 99); do printf .; sleep 0.1; done"
-    )
+    crawl = "for n in $(seq 99); do printf .; sleep 0.1; done"
+    wrapped_svmlight("svm_learn", f"printf 'Optimizing..{warning}'; {crawl}")
     with pytest.raises(HarnessError, match="is stuck"):
         learn()
 
 
 def test_an_unknown_option_fails_instead_of_waiting_for_a_key():
     with pytest.raises(HarnessError, match=r"svm_learn -Z 1 train.dat model. wrote no result"):
-        learn(command=["svm_learn", "-Z", "1", "train.dat", "model"])
+        process.run(["svm_learn", "-Z", "1", "train.dat", "model"], {}, process.RunLocation())
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,66 @@
+"""A corpus that is ready for use: labelled reviews in splits, with what a report says of them."""
+
+import logging
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from harness.corpus.documents import Labelled
+from harness.corpus.markup import plain
+from harness.corpus.notes import Notes
+from harness.store import digest
+
+_KINDS = {"pos": "positive", "neg": "negative", "unlabelled": "unlabelled"}
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Reviews by split or by fold, and the notes on how they were read."""
+
+    parts: dict[str, Labelled]  # without the empty ones
+    notes: Notes
+
+    @cached_property
+    def digests(self) -> dict[str, str]:
+        """A digest of each part's ids, texts and labels."""
+        return {split: part.digest for split, part in self.parts.items()}
+
+    @cached_property
+    def repeats(self) -> dict[str, int]:
+        """How many reviews of each part repeat a text of an earlier part."""
+        if len(self.parts) == 1:
+            return dict.fromkeys(self.parts, 0)
+        seen: set[bytes] = set()
+        repeats = {}
+        for split, part in self.parts.items():
+            texts = list(map(_without_layout, part.documents.texts))
+            repeats[split] = sum(map(seen.__contains__, texts))
+            seen.update(texts)
+        return repeats
+
+    def summary(self) -> dict[str, Any]:
+        """The digests, sizes and notes that run.json records."""
+        splits = {
+            split: _sizes(part) | {"shared": self.repeats[split], "digest": part.digest}
+            for split, part in self.parts.items()
+        }
+        return {"digest": digest(self.digests), "splits": splits, "notes": self.notes.texts}
+
+    def announce(self, name: str) -> None:
+        """Say what was read."""
+        log.info("Read %s:", name)
+        for split, part in self.parts.items():
+            counts = [f"{count:,} {_KINDS[kind]}" for kind, count in _sizes(part).items() if count]
+            log.info("  %s: %s", split, ", ".join(counts))
+        self.notes.log()
+
+
+def _sizes(part: Labelled) -> dict[str, Any]:
+    return {kind: int((part.labels == label).sum()) for kind, label in zip(_KINDS, (1, -1, 0))}
+
+
+def _without_layout(text: str) -> bytes:
+    """Equal for a text and its copies in another case, spacing, tokenisation or markup."""
+    return plain(text).lower().encode().translate(None, b" \t\n")

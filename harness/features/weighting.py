@@ -1,0 +1,89 @@
+"""Blocks whose terms are weighted, and whose rows are scaled to a set length."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from harness.arrays import Array, Arrays, Sparse, spread
+from harness.corpus.documents import Documents, Labelled
+from harness.downloads.pins import OPINION_LEXICON, Pin
+from harness.features.blocks import SideBySide, TermBlock
+from harness.features.counts import Vocabulary
+from harness.features.wordlists import opinion_words
+
+
+@dataclass(frozen=True)
+class WeightedBlock:
+    """Terms weighted by how well they tell the classes apart, scaled to a set length.
+
+    A term's weight is a power of its absolute naive Bayes log-count ratio (Wang and Manning 2012).
+    """
+
+    terms: Sequence[TermBlock]
+    length: float
+    prefix: str  # of its features' names
+    power: float
+    opinion_boost: float = 1  # for terms with a word from the opinion lexicon
+    smoothing: float = 0.5
+
+    @property
+    def downloads(self) -> list[Pin]:
+        lexicon = [OPINION_LEXICON] if self.opinion_boost != 1 else []
+        return lexicon + [pin for block in self.terms for pin in block.downloads]
+
+    def fit(self, training: Labelled, cutoff_documents: Documents) -> "WeightedTerms":
+        parts = [block.fit(training, cutoff_documents) for block in self.terms]
+        terms = SideBySide(parts)
+        presence = terms.transform(training.documents)
+        positive = self.smoothing + (training.labels > 0).astype(float) @ presence
+        negative = self.smoothing + (training.labels < 0).astype(float) @ presence
+        ratios = (positive / positive.sum()) / (negative / negative.sum())
+        weights = np.abs(np.log(ratios)) ** self.power
+        if self.opinion_boost != 1:
+            is_boosted = np.concatenate([_has_opinion_word(part.vocabulary) for part in parts])
+            weights[is_boosted] *= self.opinion_boost
+        return WeightedTerms(terms, weights.astype(np.float32), self.length, self.prefix)
+
+    def restore(self, arrays: Arrays) -> "WeightedTerms":
+        terms = SideBySide.restore(self.terms, arrays)
+        return WeightedTerms(terms, arrays["weights"], self.length, self.prefix)
+
+
+@dataclass(frozen=True)
+class WeightedTerms:
+    """Fitted terms with a weight for each."""
+
+    terms: SideBySide
+    weights: Array
+    length: float
+    prefix: str
+
+    @property
+    def totals(self) -> Array:
+        return self.terms.totals
+
+    def transform(self, documents: Documents) -> Sparse:
+        matrix = self.terms.transform(documents)
+        matrix.data *= self.weights.take(matrix.indices)
+        scale_rows(matrix, self.length)
+        return matrix
+
+    def names(self, columns: Array) -> list[str]:
+        return [self.prefix + name for name in self.terms.names(columns)]
+
+    def to_arrays(self) -> Arrays:
+        return self.terms.to_arrays() | {"weights": self.weights}
+
+
+def scale_rows(matrix: Sparse, length: float) -> None:
+    """Give each row this Euclidean length, in place. An empty row stays empty."""
+    squares = type(matrix)((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape)
+    norms = np.sqrt(squares @ np.ones(matrix.shape[1]))
+    factors = length / np.where(norms > 0, norms, 1)
+    matrix.data *= spread(factors.astype(np.float32), matrix.indptr)
+
+
+def _has_opinion_word(vocabulary: Vocabulary) -> Array:
+    is_listed = np.fromiter(map(opinion_words().__contains__, vocabulary.words), bool)
+    return np.asarray(is_listed[vocabulary.parts].any(axis=1))

@@ -1,0 +1,68 @@
+"""What the commands that train or report do, for the command line and the Python API alike."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from harness.pipeline import folded, holdout, recording
+from harness.pipeline.options import Options, open_workspace
+from harness.pipeline.recording import Failures
+from harness.pipeline.sharing import ShortPaths
+from harness.report.run import Run
+from harness.report.table import Tables
+from harness.report.tables import headline_tables
+from harness.results import Results
+from harness.workspace import Workspace
+
+
+class Finished(NamedTuple):
+    """A run's tables, the folder that they belong to, and the classifiers that failed."""
+
+    tables: Tables
+    folder: Path
+    failures: Failures
+
+    def raise_failures(self) -> None:
+        """Raise if any classifier failed. The others' results are saved by now."""
+        recording.raise_failures(self.failures)
+
+
+def train(names: Sequence[str], options: Options) -> Finished:
+    """Train and score classifiers, without writing a report."""
+    with open_workspace(options) as workspace:
+        results, failures = holdout.train(workspace, names, options, runs_defaults=False)
+    folder = workspace.root / results.folder
+    return Finished(headline_tables(Run(results, folder)), folder, failures)
+
+
+def run_all(names: Sequence[str], options: Options) -> Finished:
+    """Train and score classifiers, and write the report."""
+    with open_workspace(options) as workspace:
+        return _reported(workspace, *holdout.train(workspace, names, options, runs_defaults=True))
+
+
+def cross_validate(names: Sequence[str], folds: int, options: Options) -> Finished:
+    """Cross-validate classifiers, and write that report."""
+    with open_workspace(options) as workspace:
+        return _reported(workspace, *folded.cross_validate(workspace, names, folds, options))
+
+
+def replicate(options: Options) -> Finished:
+    """Rerun Pang et al.'s table, and write that report."""
+    with open_workspace(options) as workspace:
+        return _reported(workspace, *folded.replicate(workspace, options))
+
+
+def _reported(workspace: Workspace, results: Results, failures: Failures) -> Finished:
+    from harness.pipeline.reporting import stage_report  # slow to import, and `train` needs none
+
+    paths = ShortPaths([results])
+    tables = stage_report(workspace, results, paths)
+    workspace.commit()
+    # Programs look classifiers up by the names that they gave.
+    as_typed = {paths.name(name): name for name in results.records}
+    for table in tables.values():
+        for row in table.rows:
+            if "classifier" in row:
+                row["classifier"] = as_typed[row["classifier"]]
+    return Finished(tables, workspace.root / results.folder, failures)

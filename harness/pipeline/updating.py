@@ -1,0 +1,101 @@
+"""How a run begins and ends: it chooses its data, clears away what is stale, and saves results."""
+
+import shlex
+from dataclasses import asdict
+
+from harness.corpus.corpus import Corpus
+from harness.corpus.source import Dataset, Source
+from harness.errors import HarnessError
+from harness.pipeline.freshness import Freshness, own_files, warn_of_stale
+from harness.pipeline.options import Options
+from harness.pipeline.saved_source import (
+    flag,
+    flags,
+    load_source,
+    save_source,
+    to_saved,
+    wanted_source,
+)
+from harness.results import CROSS_VALIDATION, MAIN, STATISTICS, Results
+from harness.workspace import Workspace
+
+_SHARING_THE_CORPUS = (MAIN, CROSS_VALIDATION, STATISTICS)
+
+
+class Update:
+    """One run's changes to a workspace. Nothing shows until `commit`."""
+
+    def __init__(self, workspace: Workspace, dataset: Dataset, replaces: bool) -> None:
+        self.workspace, self.dataset, self._replaces = workspace, dataset, replaces
+        self._freshness = Freshness(workspace, dataset, is_run=True)
+        self._other_folders: tuple[str, ...] = ()
+
+    @classmethod
+    def of_workspace_corpus(cls, workspace: Workspace, options: Options) -> "Update":
+        """For the data that is asked for or remembered. Other data needs `replace`."""
+        saved = load_source(workspace)
+        source = wanted_source(saved, options)
+        update = cls(workspace, Dataset(source), bool(options.get("replace")))
+        if saved and source != saved and not update._replaces:
+            update._refuse_to_lose_results(saved)
+        update._other_folders = _SHARING_THE_CORPUS
+        save_source(workspace, source)
+        return update
+
+    def results(self, folder: str, corpus: Corpus) -> Results:
+        """The results to add to: the folder's, without whatever came from other reviews."""
+        self._freshness.compare(folder, corpus.digests, self.dataset.source.seed)
+        results = self._cleared(folder)
+        results.source = to_saved(self.dataset.source, self.workspace)
+        results.corpus, results.stamps = corpus.summary(), self.dataset.stamps
+        return results
+
+    def commit(self, results: Results) -> None:
+        """Save these results, and bring those of the other folders into line with them."""
+        for folder in self._other_folders:
+            if folder != results.folder:
+                self._bring_into_line(folder)
+        self._discard(self._freshness.outdated_pages(results))
+        self._stage(results)
+        self.workspace.commit()
+
+    def _refuse_to_lose_results(self, saved: Source) -> None:
+        if not any(map(self._freshness.would_lose, _SHARING_THE_CORPUS)):
+            return
+        wanted = asdict(self.dataset.source)
+        changed = [flag(name) for name, value in asdict(saved).items() if value != wanted[name]]
+        earlier = shlex.join(flags(asdict(saved))) or "--corpus polarity"
+        raise HarnessError(
+            f"This workspace was run with other data ({earlier}), which {' '.join(changed)} would "
+            "change. Use a new folder with --workspace, or give --replace to discard its results."
+        )
+
+    def _cleared(self, folder: str) -> Results:
+        """A folder's current results. Its outdated files are discarded."""
+        results = self._freshness.results(folder)
+        self._discard(self._freshness.outdated_files(results))
+        self._discard(self._freshness.outdated_pages(results))
+        if self._replaces and not results.corpus:
+            self._discard(own_files(self.workspace, folder))
+            return Results(folder, has_withdrawn=results.has_withdrawn)
+        return results
+
+    def _bring_into_line(self, folder: str) -> None:
+        results = self._freshness.results(folder, with_predictions=False)
+        is_current = bool(results.corpus) and not results.has_withdrawn
+        if is_current and results.stamps == self.dataset.stamps:
+            return
+        results = self._cleared(folder)
+        if results.corpus:  # the reviews are the same, so they need not be read again to know it
+            results.stamps = self.dataset.stamps
+        if results.corpus or results.records:
+            self._stage(results)
+
+    def _stage(self, results: Results) -> None:
+        warn_of_stale(results)
+        for name, content in results.files().items():
+            self.workspace.stage(f"{results.folder}/{name}", content)
+
+    def _discard(self, paths: list[str]) -> None:
+        for path in paths:
+            self.workspace.discard(path)

@@ -1,0 +1,16 @@
+"""Keeps the control characters in users' text from whatever would obey them."""
+
+import re
+
+# All but the tab and the line feed; also those that reverse the direction of what follows.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def without_controls(text: str) -> str:
+    """The text with a space for each control character. Tabs and line feeds stay."""
+    return _CONTROLS.sub(" ", text)
+
+
+def one_line(text: str) -> str:
+    """The text with a space for each control character, tabs and line feeds included."""
+    return without_controls(text).replace("\n", " ").replace("\t", " ")
