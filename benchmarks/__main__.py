@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import inputs
+from benchmarks.formats import time_formats
 from benchmarks.measure import Cost, measure, median_cost
 from harness.classifiers.catalogue import CLASSIFIERS
 from harness.defaults import DEFAULT_CLASSIFIERS, FIXED_SETS
@@ -95,11 +96,14 @@ def the_rest(bench: Bench) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("groups", nargs="*", default=["polarity"], help="polarity, imdb or rest")
+    parser.add_argument(
+        "groups", nargs="*", default=["polarity"], help="polarity, imdb, formats or rest"
+    )
     parser.add_argument("--imdb", default="imdb", help="its archive, if not to be downloaded")
     parser.add_argument("--repeats", type=int, default=3, help="the median of these counts")
     options = parser.parse_args()
     groups = {"polarity": on_polarity, "imdb": lambda b: on_imdb(b, options.imdb), "rest": the_rest}
+    groups["formats"] = lambda b: time_formats(inputs.reshaped(b.scratch)[0], b.repeats)
     if unknown := set(options.groups) - groups.keys():
         parser.error(f"there is no group {unknown.pop()}")
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,7 +1,9 @@
 """Lists the files of a folder or an archive alike. Nothing is ever unpacked onto the disk."""
 
+import bz2
 import gzip
 import hashlib
+import io
 import lzma
 import os
 import posixpath
@@ -17,7 +19,12 @@ from harness import limits
 from harness.errors import HarnessError, UsageError
 from harness.store import digest
 
-_ARCHIVES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
+_COMPRESSIONS: dict[str, Callable[[BinaryIO], io.BufferedIOBase]] = {
+    ".gz": lambda stream: gzip.GzipFile(fileobj=stream),
+    ".bz2": bz2.BZ2File,
+    ".xz": lzma.LZMAFile,
+}
+_ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2", ".txz", ".tar.gz", ".tar.bz2", ".tar.xz")
 _DAMAGE = (
     *(zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error, lzma.LZMAError),
     *(EOFError, NotImplementedError, RuntimeError),  # cut short, oddly packed, or encrypted
@@ -66,6 +73,8 @@ def list_files(path: Path) -> Files:
             return inside
     elif outer == path:
         check_size(path, path.stat().st_size)
+        if path.is_file():
+            return {path.name: in_memory(path.read_bytes())}
         with path.open("rb") as stream:  # at once, since a pipe can be read only once
             return {path.name: in_memory(read_stream(stream))}
     raise UsageError(f"There is no file or folder {path}.")
@@ -98,18 +107,33 @@ def is_in_archive(path: Path) -> bool:
     return any(part.lower().endswith(_ARCHIVES) for part in path.parts[:-1])
 
 
+def is_compressed(name: str) -> bool:
+    """Whether a name is that of one compressed file, such as `reviews.csv.gz`."""
+    return name.lower().endswith(tuple(_COMPRESSIONS)) and not name.lower().endswith(_ARCHIVES)
+
+
+def uncompressed(name: str, file: File) -> tuple[str, File]:
+    """The name and the content of the file inside a compressed one. It is unpacked when read."""
+    inner, suffix = posixpath.splitext(name)
+
+    def read() -> bytes:
+        most = min(_most_expanded(file.size), limits.CORPUS_BYTES)
+        try:
+            data = _COMPRESSIONS[suffix.lower()](io.BytesIO(file.read())).read(most + 1)
+        except (*_DAMAGE, OSError) as error:
+            raise HarnessError(f"{name} cannot be read as an archive: {error}") from error
+        check_expansion(name, file.size, len(data))
+        return data
+
+    return inner, File(file.size, read)
+
+
 def _existing_part(path: Path) -> Path:
     return next(part for part in (path, *path.parents) if part.exists())
 
 
 def _list_archive(path: Path) -> Files:
-    name = path.name.lower()
-    if name.endswith(".zip"):
-        members = _zip_members(path)
-    elif name.endswith(".gz") and not name.endswith(".tar.gz"):
-        members = _gzip_member(path)
-    else:
-        members = _tar_members(path)
+    members = _zip_members(path) if path.suffix.lower() == ".zip" else _tar_members(path)
     try:
         return _collect(path, members)
     except _DAMAGE as error:
@@ -189,16 +213,9 @@ def _zip_members(path: Path) -> Iterator[tuple[str, File]]:
                 yield _member_name(member.filename), in_memory(data)
 
 
-def _gzip_member(path: Path) -> Iterator[tuple[str, File]]:
-    packed = path.stat().st_size
-    with gzip.open(path) as file:
-        data = file.read(min(_most_expanded(packed), limits.CORPUS_BYTES) + 1)
-    check_expansion(path, packed, len(data))
-    yield path.stem, in_memory(data)
-
-
 def _tar_members(path: Path) -> Iterator[tuple[str, File]]:
     packed, size = path.stat().st_size, 0
+    files: Files = {}
     with tarfile.open(path) as archive:
         for member in archive:
             if member.isdir():
@@ -207,9 +224,13 @@ def _tar_members(path: Path) -> Iterator[tuple[str, File]]:
             size += member.size
             check_expansion(path, packed, max(size, member.offset))
             if member.isfile() and (content := archive.extractfile(member)):
-                yield name, in_memory(content.read())
+                files[name] = in_memory(content.read())
+            elif member.islnk() and _member_name(member.linkname) in files:  # a hard link
+                files[name] = files[_member_name(member.linkname)]
+                size += files[name].size
             else:
-                yield name, _not_a_file(f"{path}/{name}")
+                files[name] = _not_a_file(f"{path}/{name}")
+            yield name, files[name]
         # tarfile takes a damaged header for the end; a true end has only zeros after it.
         archive.fileobj.seek(archive.offset)
         rest = archive.fileobj.read(2**24)

@@ -5,8 +5,8 @@ import io
 import re
 from collections.abc import Iterable
 
-# Apostrophes count too, so that `unguard` restores every text exactly. Plain numbers are safe.
-_FORMULA = re.compile(r"(?![+-]?\d+(\.\d+)?(e[+-]\d+)?\Z)['\s]*[=+\-@]")
+# Apostrophes count too, so that `unguard` restores every text exactly. Numbers and signs are safe.
+_FORMULA = re.compile(r"(?![+-]?(\d+(\.\d+)?(e[+-]\d+)?)?\Z)['\s]*[=+\-@]")
 
 
 def guard(cell: object) -> object:

@@ -4,8 +4,11 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+import numpy as np
+
 from harness.arrays import Array, Arrays, Sparse
 from harness.corpus.documents import Documents, Labelled
+from harness.errors import TooLittleData
 from harness.features.base import FeatureSet, FittedFeatures
 from harness.svmlight.runner import SVMLight
 
@@ -82,4 +85,9 @@ class Classifier(ABC):
     def vectorise(self, training: Training) -> tuple[FittedFeatures, Sparse]:
         """Fit the features, and return them with the training reviews' vectors."""
         features = self.features.fit(training.reviews, training.cutoff_documents)
-        return features, features.transform(training.reviews.documents)
+        documents = training.reviews.documents
+        matrix = features.transform(documents)
+        empty = documents[np.diff(matrix.indptr) == 0]
+        if 2 * sum(" " not in text for text in empty.texts) > len(documents):
+            raise TooLittleData("most training reviews have no spaces, and so none of its words")
+        return features, matrix

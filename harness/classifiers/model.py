@@ -17,9 +17,9 @@ from harness.classifiers.base import Classifier, Fitted, Reasons
 from harness.classifiers.settings import configured, settings_of
 from harness.classifiers.spec import Candidate, Spec, build
 from harness.corpus.documents import Documents
-from harness.corpus.reviews import printable
 from harness.errors import HarnessError, UsageError
 from harness.predictions import predicted_labels
+from harness.reading.decoding import printable
 from harness.version import __version__
 
 FORMAT = 1

@@ -164,7 +164,10 @@ def replicate(options: Options) -> None:
 
 
 @app.command()
-@shared_flags("text_column", "id_column", "encoding", "workspace", "jobs")
+@shared_flags(
+    *("text_column", "id_column", "header", "separator", "quoting", "encoding"),
+    *("positive", "negative", "workspace", "jobs"),
+)
 def predict(
     options: Options,
     path: Annotated[
@@ -187,15 +190,10 @@ def predict(
     """Label new text, as CSV on standard output."""
     if like and explain:
         raise UsageError("--like leaves no column for --explain.")
-    from harness.archives import in_memory, list_files, read_stream
     from harness.pipeline import predicting
 
-    loaded = predicting.find_model(model, workspace_root(options))
-    is_piped = path == "-"
-    files = (
-        {"stdin": in_memory(read_stream(sys.stdin.buffer))} if is_piped else list_files(Path(path))
-    )
-    write(predicting.predict(files, loaded, options, lines or is_piped, explain, like))
+    source = sys.stdin.buffer if path == "-" else Path(path)
+    write(predicting.predict(source, model, options, lines, explain, like))
 
 
 @app.command()

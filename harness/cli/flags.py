@@ -23,10 +23,14 @@ _FLAGS: dict[str, tuple[type, str, str, str]] = {
     "seed": (int, "N", _DATA, "For random splits and training. Default: 0."),
     "text_column": (str, "NAME", _READING, "The column of texts, by name or number."),
     "label_column": (str, "NAME", _READING, "The column of labels, by name or number."),
-    "id_column": (str, "NAME", _READING, "The column of ids, by name or number."),
+    "id_column": (str, "NAME", _READING, "The column of ids, or none for row numbers."),
+    "split_column": (str, "NAME", _READING, "The column of splits, or none to ignore one."),
     "positive": (str, "LABEL", _READING, "The label of positive reviews, or several: 4,5."),
     "negative": (str, "LABEL", _READING, "That of negative ones; other labels are left out."),
-    "encoding": (str, "NAME", _READING, "For files that are not UTF-8, UTF-16 or cp1252."),
+    "header": (bool, "", _READING, "Whether a table's first row names its columns."),
+    "separator": (str, "CHARACTER", _READING, "What separates cells; also tab, space or none."),
+    "quoting": (str, "KIND", _READING, "How a cell holds a quote: double, backslash or none."),
+    "encoding": (str, "NAME", _READING, "The files' encoding, such as cp1251."),
     "workspace": (str, "DIR", _RUNNING, "Where results go. Default: the current folder."),
     "replace": (bool, "", _RUNNING, "Discard the workspace's results for other data."),
     "jobs": (int, "N", _RUNNING, "How many jobs run at a time. Default: one for each core."),
@@ -59,6 +63,8 @@ def shared_flags(*only: str, without: tuple[str, ...] = ()) -> Callable[[Command
 def _parameter(name: str) -> inspect.Parameter:
     kind, metavar, panel, text = _FLAGS[name]
     flag = f"--{name.replace('_', '-')}"
+    if name == "header":
+        flag += "/--no-header"
     option = typer.Option(flag, metavar=metavar or None, help=text, rich_help_panel=panel)
     annotation: Any = Annotated[kind | None, option]
     return inspect.Parameter(

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from harness.corpus.documents import Labelled
-from harness.corpus.markup import plain
-from harness.corpus.notes import Notes
+from harness.reading.markup import plain
+from harness.reading.notes import Notes
+from harness.reading.record import Reading
 from harness.store import digest
 
 _KINDS = {"pos": "positive", "neg": "negative", "unlabelled": "unlabelled"}
@@ -21,6 +22,7 @@ class Corpus:
 
     parts: dict[str, Labelled]  # without the empty ones
     notes: Notes
+    reading: Reading
 
     @cached_property
     def digests(self) -> dict[str, str]:
@@ -41,12 +43,13 @@ class Corpus:
         return repeats
 
     def summary(self) -> dict[str, Any]:
-        """The digests, sizes and notes that run.json records."""
+        """The digests, sizes, notes and reading that run.json records."""
         splits = {
             split: _sizes(part) | {"shared": self.repeats[split], "digest": part.digest}
             for split, part in self.parts.items()
         }
-        return {"digest": digest(self.digests), "splits": splits, "notes": self.notes.texts}
+        read = {"notes": self.notes.texts, "reading": self.reading.to_json()}
+        return {"digest": digest(self.digests), "splits": splits, **read}
 
     def announce(self, name: str) -> None:
         """Say what was read."""

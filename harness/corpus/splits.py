@@ -3,35 +3,15 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
 from harness.arrays import Array, offsets
 from harness.corpus.documents import Labelled
-from harness.corpus.markup import plain
 from harness.errors import HarnessError
+from harness.reading.markup import plain
 
-SPLITS = ("train", "validation", "test")
-
-_SPELLINGS = {
-    "train": r"train(ing)?",
-    "validation": r"dev(el(opment)?)?|val(id(ation)?)?",
-    "test": r"test(ing)?",
-}
 _NUMBERED = re.compile(r"(?:^|/)(cv(\d{3})(?!\d)[^/]*)$", re.IGNORECASE)
-
-
-@lru_cache(maxsize=1024)
-def split_named(name: str) -> str:
-    """The split that a name stands for (`Training`, `tweets_dev`, `testset`), or nothing."""
-    words = re.findall(r"[a-z]+", name.lower())
-    found = {
-        split
-        for split, spelling in _SPELLINGS.items()
-        if any(re.fullmatch(rf"({spelling})(set|data)?", word) for word in words)
-    }
-    return found.pop() if len(found) == 1 else ""
 
 
 def file_numbers(ids: Sequence[str]) -> list[tuple[int, str]] | None:

@@ -10,8 +10,8 @@ from itertools import chain
 import numpy as np
 
 from harness.arrays import Array, distinct, offsets
-from harness.corpus.markup import as_tagged, plain, word_and_tag
 from harness.corpus.tokens import Column, Tokens, number, numbering
+from harness.reading.markup import as_tagged, plain, word_and_tag
 
 PUNCTUATION = '.,;:?!()"'
 LINK = r"""(?:https?://|www\.)[^\s"<>()]*[^\s"<>().,;:?!']"""

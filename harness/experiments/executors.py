@@ -1,6 +1,5 @@
 """Where jobs run: features are built on this machine, and SVMlight runs here or on a cluster."""
 
-import os
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from harness import cancellation
 from harness.experiments.cluster import connect
+from harness.processors import cores
 from harness.svmlight.process import RunLocation
 from harness.svmlight.runner import SVMLight
 from harness.workspace import Workspace
@@ -48,8 +48,3 @@ def executors(workspace: Workspace, jobs: int | None, scheduler: str | None) -> 
         for wait in (False, True):
             for each in pools:
                 each.shutdown(wait, cancel_futures=True)
-
-
-def cores() -> int:
-    """How many processor cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -10,12 +10,12 @@ import numpy as np
 
 from harness.arrays import Array
 from harness.corpus.documents import Collection
-from harness.corpus.reviews import split_lines
 from harness.corpus.tokeniser import tokenise
 from harness.corpus.tokens import Tokens
 from harness.downloads.fetch import fetch
 from harness.downloads.pins import SUBJECTIVITY
 from harness.features.counts import Vocabulary, count
+from harness.reading.decoding import split_lines
 
 # Opinions come in runs, so each sentence also gets this much of its neighbours' scores.
 _NEIGHBOURS_SHARE = 0.6

@@ -6,11 +6,12 @@ from functools import cache
 from pathlib import Path
 
 from harness.archives import list_files
-from harness.corpus.markup import plain
-from harness.corpus.reviews import decode, split_lines
 from harness.downloads.fetch import fetch
 from harness.downloads.pins import OPINION_LEXICON, VADER
 from harness.errors import HarnessError
+from harness.reading.decoding import decode, split_lines
+from harness.reading.inputs import Input
+from harness.reading.markup import plain
 
 _SCORE = r"[-+]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _ENTRY = re.compile(rf'"?(.+?)"?\s*[\t ,;]\s*"?({_SCORE})"?')
@@ -36,7 +37,7 @@ def vader_words() -> dict[str, float]:
 
 def read_word_list(path: Path) -> dict[str, float]:
     """Read a file of word<TAB>score lines."""
-    files = list_files(path)
+    files = Input(str(path), list_files(path)).files
     if len(files) != 1:
         raise HarnessError(f"{path} is not one file of word<TAB>score lines.")
     [file] = files.values()

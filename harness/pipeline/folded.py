@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from harness.classifiers.spec import parse_specs
 from harness.corpus import splits
-from harness.corpus.corpus import Corpus
 from harness.corpus.source import Dataset, Source
 from harness.defaults import DEFAULT_CLASSIFIERS
 from harness.errors import UsageError
@@ -36,7 +35,7 @@ def cross_validate(
     pooled.announce(source.corpus)
 
     folds = {str(n): (reviews[~held], reviews[held]) for n, held in enumerate(held_out, 1)}
-    folded = Corpus({name: held for name, (_, held) in folds.items()}, pooled.notes)
+    folded = replace(pooled, parts={name: held for name, (_, held) in folds.items()})
     results = update.results(CROSS_VALIDATION, folded)
     results.corpus["folds"] = count
     results.source |= {"test": None, "split": None}
@@ -58,7 +57,7 @@ def replicate(workspace: Workspace, options: Options) -> tuple[Results, Failures
 
     reviews = pooled.parts["all"]
     folds = {str(n): fold for n, fold in enumerate(paper_folds(reviews, source.seed), 1)}
-    folded = Corpus({name: held for name, (_, held) in folds.items()}, pooled.notes)
+    folded = replace(pooled, parts={name: held for name, (_, held) in folds.items()})
     results = update.results(REPLICATION, pooled)
     # Cut-offs also count reviews that no fold has.
     results.corpus = folded.summary() | {"digest": reviews.digest}

@@ -10,7 +10,7 @@ from harness.classifiers.spec import Spec, parse_specs
 from harness.corpus.corpus import Corpus
 from harness.corpus.documents import Labelled
 from harness.defaults import DEFAULT_CLASSIFIERS, FIXED_SETS
-from harness.errors import TooLittleData, UsageError
+from harness.errors import HarnessError, TooLittleData, UsageError
 from harness.experiments.evaluator import Task
 from harness.pipeline import outputs
 from harness.pipeline.options import Options
@@ -30,7 +30,7 @@ def write_features(workspace: Workspace, names: Sequence[str], options: Options)
         if not spec.candidates[0].classifier.writes_feature_files:
             raise UsageError(f"{spec.kind} has no feature files. The SVM sets and knn have.")
     update, corpus, results = _begin(workspace, options)
-    sizes = {}
+    sizes, skipped = {}, 0
     for done, spec in enumerate(specs):
         if progress := options.get("progress"):
             progress(done, len(specs))
@@ -42,9 +42,12 @@ def write_features(workspace: Workspace, names: Sequence[str], options: Options)
             features = feature_set.fit(_training(corpus))
         except TooLittleData as reason:
             log.warning("Skipped %s: %s.", spec.name, reason)
+            skipped += 1
             continue
         outputs.stage_features(workspace, corpus, spec.name, features)
         sizes[spec.name] = len(features)
+    if skipped == len(specs):
+        raise HarnessError("No feature file could be written.")
     _commit(update, results)
     return sizes
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from harness.corpus.shares import parse_shares
 from harness.errors import UsageError, abbreviate
+from harness.reading.options import QUOTINGS, parse_separator
 
 if TYPE_CHECKING:
     from harness.workspace import Workspace
@@ -23,9 +24,13 @@ class Options(TypedDict, total=False):
     text_column: str | None
     label_column: str | None
     id_column: str | None
+    split_column: str | None
     positive: str | None
     negative: str | None
     encoding: str | None
+    separator: str | None
+    quoting: str | None
+    header: bool | None
     workspace: str | PathLike[str] | None
     replace: bool
     jobs: int | None
@@ -53,6 +58,15 @@ def check_options(options: Options) -> None:
         raise UsageError("--jobs must be at least 1.")
     if (split := options.get("split")) is not None:
         parse_shares(split)
+    if (separator := options.get("separator")) is not None:
+        parse_separator(separator)
+    if options.get("quoting") not in (None, *QUOTINGS):
+        raise UsageError(f"--quoting takes one of {', '.join(QUOTINGS)}.")
+    if encoding := options.get("encoding"):
+        try:
+            b"a".decode(encoding, "ignore")
+        except LookupError:
+            raise UsageError(f"--encoding {encoding} is not a known encoding.") from None
 
 
 def open_workspace(options: Options) -> AbstractContextManager["Workspace"]:

@@ -7,10 +7,10 @@ from harness.classifiers.base import Details, Fitted
 from harness.classifiers.model import save_model
 from harness.classifiers.svm import FittedSvm
 from harness.corpus.corpus import Corpus
-from harness.corpus.splits import SPLITS
 from harness.experiments.evaluator import Outcome
 from harness.features.base import FittedFeatures
 from harness.predictions import LABELS
+from harness.reading.names import SPLITS
 from harness.results import MAIN, file_stem
 from harness.spreadsheets import to_csv
 from harness.svmlight.examples import format_examples

@@ -2,103 +2,149 @@
 
 import logging
 import sys
-from collections.abc import Callable
+from dataclasses import fields
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
-from harness.archives import Files
+import numpy as np
+
+from harness.archives import in_memory, list_files, read_stream
+from harness.arrays import Array
 from harness.classifiers.base import Reasons
 from harness.classifiers.catalogue import entry_for
 from harness.classifiers.model import Model, load_model
 from harness.corpus.documents import Documents
-from harness.corpus.notes import Notes
-from harness.corpus.readers import new_texts
-from harness.corpus.reviews import ReadOptions, Review
 from harness.downloads.fetch import fetch
 from harness.errors import HarnessError, UsageError, abbreviate, plural
-from harness.experiments.executors import cores
 from harness.pipeline.freshness import Freshness
-from harness.pipeline.options import Options
+from harness.pipeline.options import Options, workspace_root
 from harness.pipeline.processes import side_by_side
-from harness.pipeline.submission import shaped_like
+from harness.pipeline.saved_source import asked_for
+from harness.pipeline.submission import read_sample
 from harness.predictions import format_scores, predicted_labels
-from harness.results import MAIN, file_stem
+from harness.processors import cores
+from harness.reading.inputs import Input
+from harness.reading.options import ReadOptions
+from harness.reading.reader import Reviews, read
+from harness.reading.record import Reading
+from harness.reading.understanding import understand_new_texts
+from harness.results import MAIN, Results, file_stem
 from harness.spreadsheets import to_csv
 from harness.workspace import Workspace
 
 _REASONS = 10
-_BYTES_FOR_A_PROCESS = 2**20
+_CHARACTERS_FOR_A_PROCESS = 2**20
 
 log = logging.getLogger(__name__)
 
 
-def find_model(name: str | None, root: Path) -> Model:
-    """Open a model by its file or its name; by default `optimized`, or the only one there is."""
-    if name and (Path(name).is_file() or name.endswith(".npz")) and ":" not in name:
-        return load_model(name)
-    with Workspace.read(root) as workspace:
-        # Labelling one text should not wait for a large corpus to be looked at.
-        records = Freshness(workspace, None).results(MAIN, with_predictions=False).records
-        trained = [name for name, record in records.items() if not record.skipped]
-        name = name or (trained[0] if len(trained) == 1 else "optimized")
-        file = workspace.root / MAIN / "models" / f"{file_stem(name)}.npz"
-        if not file.exists():
-            known = (
-                f"Trained here: {abbreviate(trained, 20)}" if trained else "Nothing is trained here"
-            )
-            raise UsageError(
-                f"The workspace {workspace.root} has no model {name!r}. {known}. "
-                "Run `train`, or name a model or its file with --model."
-            )
-        if name in records and records[name].is_stale:
-            log.warning("%s is stale: %s. Train it again.", name, records[name].why_stale)
-        return load_model(file)
+class _Answers(NamedTuple):
+    scores: Array
+    explanations: list[str]
+    unknown_ids: list[str]  # of the texts that have none of the model's features
 
 
 def predict(
-    files: Files, model: Model, options: Options, lines: bool, explain: bool, like: Path | None
+    source: Path | BinaryIO,
+    model_name: str | None,
+    options: Options,
+    by_line: bool,
+    explains: bool,
+    like: Path | None,
 ) -> str:
-    """The predictions as CSV, in the order of the input."""
-    reading = ReadOptions(
-        options.get("text_column"),
-        id_column=options.get("id_column"),
-        encoding=options.get("encoding"),
-    )
-    notes = Notes()
-    shares = new_texts(files, reading, notes, lines, _processes(files, model, options.get("jobs")))
-    if not shares:
-        raise HarnessError(" ".join(["There is no text to label.", *notes.texts]))
-    for pin in model.classifier.features.downloads if len(shares) > 1 else ():
-        fetch(pin)  # once, not in every process
-    labelled = side_by_side([partial(_label, share, model, explain) for share in shares])
-    ids, predicted, *others = ([*chain(*column)] for column in zip(*labelled))
-    log.info("Read %s, for %s.", plural(len(ids), "text"), model.name)
+    """The predictions for a path or a stream, as CSV in the order of the input."""
+    with Workspace.read(workspace_root(options)) as workspace:
+        # Labelling one text should not wait for a large corpus to be looked at.
+        results = Freshness(workspace, None).results(MAIN, with_predictions=False)
+        model = _find_model(model_name, workspace, results)
+    corpus = Reading.from_json(results.corpus.get("reading", {}))
+    names = {field.name for field in fields(ReadOptions)}
+    flags = ReadOptions(**{n: value for n, value in asked_for(options).items() if n in names})
+    sample = read_sample(like, flags, corpus.classes) if like else None
+    reviews = _read(source, flags, corpus, by_line)
+
+    log.info("Labelling with %s.", model.name)
+    answers = _answers(model, reviews, explains, options.get("jobs"))
+    if unknown := answers.unknown_ids:
+        log.warning(
+            "%s of %s had no feature that the model knows, so the label says nothing: %s.",
+            f"{len(unknown):,}",
+            plural(len(reviews), "text"),
+            abbreviate(unknown),
+        )
+    predicted = predicted_labels(answers.scores, model.classifier.can_tie)
+    if sample:
+        return sample.filled_in(reviews.ids, predicted)
+    columns = {"id": reviews.ids, "predicted": predicted, "score": format_scores(answers.scores)}
+    if explains:
+        columns["terms"] = answers.explanations
+    return to_csv([columns, *zip(*columns.values())])
+
+
+def _find_model(name: str | None, workspace: Workspace, results: Results) -> Model:
+    """Open a model by its file or its name; by default `optimized`, or the only one there is."""
+    if name and (Path(name).is_file() or name.endswith(".npz")) and ":" not in name:
+        return load_model(name)
+    records = results.records
+    trained = [name for name, record in records.items() if not record.skipped]
+    name = name or (trained[0] if len(trained) == 1 else "optimized")
+    file = workspace.root / MAIN / "models" / f"{file_stem(name)}.npz"
+    if not file.exists():
+        known = f"Trained here: {abbreviate(trained, 20)}" if trained else "Nothing is trained here"
+        raise UsageError(
+            f"The workspace {workspace.root} has no model {name!r}. {known}. "
+            "Run `train`, or name a model or its file with --model."
+        )
+    if name in records and records[name].is_stale:
+        log.warning("%s is stale: %s. Train it again.", name, records[name].why_stale)
+    return load_model(file)
+
+
+def _read(source: Path | BinaryIO, flags: ReadOptions, corpus: Reading, by_line: bool) -> Reviews:
+    """Read the texts, and say what was read."""
+    if isinstance(source, Path):
+        files = Input(str(source), list_files(source))
+    else:
+        files = Input("standard input", {"stdin": in_memory(read_stream(source))})
+    reading = understand_new_texts(files, flags, corpus, by_line, not isinstance(source, Path))
+    notes = reading.notes()
+    reviews = read(files, reading, notes)
+    if not reviews:
+        warnings = [note.text for note in notes if note.is_warning]
+        raise HarnessError(" ".join(["There is no text to label.", *warnings]))
+    log.info("Read %s from %s:", plural(len(reviews), "text"), files.name)
     notes.log()
-    if like:
-        return shaped_like(like, ids, predicted)
-    header = ["id", "predicted", "score"] + (["terms"] if explain else [])
-    return to_csv([header, *zip(ids, predicted, *others)])
+    return reviews
 
 
-def _processes(files: Files, model: Model, jobs: int | None) -> int:
-    """Only Linux forks safely, and PyTorch uses every core by itself."""
-    if sys.platform != "linux" or entry_for(model.name).extra:
-        return 1
-    worthwhile = sum(file.size for file in files.values()) // _BYTES_FOR_A_PROCESS
-    return max(1, min(jobs or cores(), worthwhile))
+def _answers(model: Model, reviews: Reviews, explains: bool, jobs: int | None) -> _Answers:
+    """Score the texts, with a share for each process if there are many."""
+    count = 1
+    # Only Linux forks safely, and PyTorch uses every core by itself.
+    if sys.platform == "linux" and not entry_for(model.name).extra:
+        worthwhile = sum(map(len, reviews.texts)) // _CHARACTERS_FOR_A_PROCESS
+        count = max(1, min(jobs or cores(), worthwhile, len(reviews)))
+    if count > 1:
+        for pin in model.classifier.features.downloads:
+            fetch(pin)  # once, not in every process
+    bounds = pairwise(np.linspace(0, len(reviews), count + 1).astype(int).tolist())
+    label = partial(_label, model, explains)
+    shares = [partial(label, reviews.ids[a:b], reviews.texts[a:b]) for a, b in bounds]
+    scores, explanations, unknown_ids = zip(*side_by_side(shares))
+    return _Answers(np.concatenate(scores), [*chain(*explanations)], [*chain(*unknown_ids)])
 
 
-def _label(read: Callable[[], list[Review]], model: Model, explain: bool) -> list[list[str]]:
-    """The columns of the output."""
-    reviews, classifier = read(), model.classifier
-    ids = [review.id for review in reviews]
-    documents = Documents.of([review.text for review in reviews], ids)
-    scores = model.fitted.score(documents)
-    columns = [ids, predicted_labels(scores, classifier.can_tie), format_scores(scores)]
-    if explain:
-        columns.append([*map(_spelled, model.fitted.explain(documents, _REASONS))])
-    return columns
+def _label(model: Model, explains: bool, ids: list[str], texts: list[str]) -> _Answers:
+    with_a_blank = Documents.of([*texts, ""], [*ids, ""])
+    documents, scores = with_a_blank[:-1], model.fitted.score(with_a_blank)
+    # Only a text that scores as the blank one does can be without features.
+    suspects = documents[np.isclose(scores[:-1], scores[-1], atol=1e-6)]
+    if suspects:
+        suspects = suspects[np.diff(model.fitted.features.transform(suspects).indptr) == 0]
+    reasons = model.fitted.explain(documents, _REASONS) if explains else []
+    return _Answers(scores[:-1], list(map(_spelled, reasons)), suspects.ids)
 
 
 def _spelled(reasons: Reasons) -> str:

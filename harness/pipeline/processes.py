@@ -1,11 +1,9 @@
 """Runs functions side by side in copies of this process, for work that Python itself does."""
 
-import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from typing import Any, TypeVar
 
 from harness.errors import HarnessError
@@ -19,6 +17,10 @@ def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
     """Run the first job here and the others in forked helpers, so that only results travel."""
     if len(jobs) == 1:
         return [jobs[0]()]
+    # Slow to import, and a small input needs no helpers.
+    import multiprocessing
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
     context = multiprocessing.get_context("fork")
     with ProcessPoolExecutor(len(jobs) - 1, context, _start_helper, (jobs,)) as pool:
         others = pool.map(_run, range(1, len(jobs)))
@@ -38,7 +40,9 @@ def _start_helper(jobs: Sequence[Callable[[], Any]]) -> None:
 
 def _end_with_parent() -> None:
     """A pool's helpers would otherwise wait for ever once their parent is killed."""
-    if parent := multiprocessing.parent_process():
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
         parent.join()
         os._exit(1)
 

@@ -1,9 +1,9 @@
 """`report`: tables and reports, from what was saved and is still current."""
 
-from harness.corpus.reviews import decode
 from harness.errors import HarnessError
 from harness.pipeline.freshness import FOLDERS, Freshness, warn_of_stale
 from harness.pipeline.sharing import ShortPaths
+from harness.reading.decoding import decode
 from harness.report.build import build_report
 from harness.report.run import Run
 from harness.report.table import Tables

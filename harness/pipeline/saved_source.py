@@ -25,7 +25,7 @@ def asked_for(options: Options) -> dict[str, Any]:
     for name, value in asked.items():
         if name in PATH_OPTIONS and (value not in CORPORA or Path(value).exists()):
             asked[name] = str(Path(value).expanduser().resolve())
-        elif not isinstance(getattr(Source, name), int):
+        elif name not in ("seed", "header"):
             asked[name] = str(value)
     return asked
 
@@ -84,7 +84,9 @@ def flags(saved: Mapping[str, Any]) -> list[str]:
     """The arguments that ask for a saved source."""
     usual, arguments = asdict(Source()), []
     for name, value in saved.items():
-        if value != usual[name]:
+        if isinstance(value, bool):
+            arguments.append(flag(name if value else f"no_{name}"))
+        elif value != usual[name]:
             arguments += [flag(name), str(value)]
     return arguments
 

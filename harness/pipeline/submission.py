@@ -1,34 +1,105 @@
 """Writes predictions in the form of a course's or a contest's sample submission."""
 
+import logging
+import re
+from dataclasses import dataclass
 from pathlib import Path
 
-from harness.corpus import labels
-from harness.corpus.grids import read_grid
-from harness.errors import UsageError
+from harness.archives import list_files
+from harness.errors import HarnessError, UsageError, abbreviate, plural
+from harness.predictions import TIE
+from harness.reading import labels
+from harness.reading.contents import Content
+from harness.reading.forms import find_form
+from harness.reading.headers import find_header
+from harness.reading.inputs import Brief, Input, Purpose
+from harness.reading.names import Role, likely_role
+from harness.reading.options import ReadOptions
+from harness.reading.record import Classes, Format
 from harness.spreadsheets import to_csv
 
-_PAIRS = [("pos", "neg"), ("positive", "negative"), ("1", "0"), ("1", "-1"), ("true", "false")]
+log = logging.getLogger(__name__)
 
 
-def shaped_like(sample: Path, ids: list[str], predicted: list[str]) -> str:
-    """With the sample's header, separator, order of columns and spelling of the labels."""
-    grid = read_grid(sample.read_bytes(), sample.name, None)
-    rows = [cells for _, cells in grid.rows]
-    if not rows or len(rows[0]) != 2:
-        raise UsageError(f"--like needs a table of two columns, id and label; {sample} is not one.")
-    header = [] if any(map(labels.is_known, rows[0])) else [rows.pop(0)]
-    first, second = ([row[n].strip() for row in rows if len(row) == 2] for n in (0, 1))
-    labels_lead = bool(first) and all(map(labels.is_known, first)) and len({*second}) > 2
-    names = _spellings(first if labels_lead else second)
-    pairs = ((name, names.get(label, label)) for name, label in zip(ids, predicted))
-    body = (pair[::-1] if labels_lead else pair for pair in pairs)
-    return to_csv([*header, *body], grid.separator or ",")
+@dataclass(frozen=True)
+class Sample:
+    """A sample submission's header, separator, order of columns and spelling of the labels."""
+
+    header: tuple[str, ...]
+    separator: str
+    labels_lead: bool
+    spellings: dict[str, str]  # of pos and neg
+    ids: list[str]
+
+    def filled_in(self, ids: list[str], predicted: list[str]) -> str:
+        """The submission for these predictions."""
+        if TIE in predicted:
+            ties = plural(predicted.count(TIE), "tie")
+            raise HarnessError(f"The sample has no label for the {ties}. Use another --model.")
+        if len(ids) == len(self.ids) and set(ids) != set(self.ids):
+            log.warning(
+                "The input's ids (%s) are not the sample's (%s). See --id-column.",
+                *(abbreviate(found, 3) for found in (ids, self.ids)),
+            )
+        columns = [ids, [self.spellings[label] for label in predicted]]
+        rows = zip(*reversed(columns)) if self.labels_lead else zip(*columns)
+        return to_csv([self.header, *rows] if self.header else rows, self.separator)
 
 
-def _spellings(shown: list[str]) -> dict[str, str]:
-    """A sample often shows only one of the two labels."""
+def read_sample(path: Path, options: ReadOptions, training: Classes) -> Sample:
+    """Read a sample submission. Its labels are named by flags, or training's, or known."""
+    source, brief = Input(str(path), list_files(path)), Brief(ReadOptions(), Purpose.CORPUS)
+    name = next(iter(source.files), "")
+    form = find_form(source, name, brief, Format.SEPARATED, is_settled=False)
+    grid = source.grid(name, form)
+    table = find_header(grid, name, brief)
+    if table.width != 2 or len(source.files) != 1:
+        raise UsageError(f"--like needs a table of two columns, id and label; {path} is not one.")
+    first, second = (Content.of(grid.rows[table.start :], column) for column in (0, 1))
+    roles = [likely_role(name) for name in table.header]
+    if Role.ID in roles:
+        labels_lead = roles[1] is Role.ID
+    else:
+        labels_lead = len(set(first.values)) < len(set(second.values))
+    shown, ids = (first, second) if labels_lead else (second, first)
+    spellings = _spellings(list(dict.fromkeys(shown.values)), options, training, path)
+    return Sample(table.header, form.separator or ",", labels_lead, spellings, ids.values)
+
+
+def _spellings(
+    shown: list[str], options: ReadOptions, training: Classes, path: Path
+) -> dict[str, str]:
+    """How the sample spells pos and neg, though it often shows only one of the two."""
+    if options.positive and options.negative:
+        return {"pos": options.positive, "neg": options.negative}
     typed = {labels.spelling(label): label for label in shown}
-    pair = next((pair for pair in _PAIRS if typed.keys() <= set(pair)), _PAIRS[0])
-    example = shown[0] if shown else ""
-    case = str.upper if example.isupper() else str.title if example.istitle() else str.lower
-    return {side: typed.get(label, case(label)) for side, label in zip(("pos", "neg"), pair)}
+    typed.pop("", None)
+    own = {label: side for label, side in training.items() if side}
+    pairs = [own] if len(own) == 2 and typed.keys() <= own.keys() else labels.pairs_with(typed)
+    if not typed:
+        pairs = pairs[:1]
+    if len(pairs) != 1:
+        raise HarnessError(
+            f"Cannot tell how {path} spells the two classes: its labels are {abbreviate(typed)}. "
+            "Give both spellings, with --positive and --negative."
+        )
+    example, spellings = next(iter(typed.values()), ""), {}
+    for side, name in ((1, "pos"), (-1, "neg")):
+        choices = [label for label, meant in pairs[0].items() if meant == side]
+        in_sample = [typed[label] for label in choices if label in typed]
+        nearest = min(choices, key=lambda label: abs(len(label) - len(labels.spelling(example))))
+        spellings[name] = in_sample[0] if in_sample else _styled(nearest, example)
+    return spellings
+
+
+def _styled(label: str, example: str) -> str:
+    """A label in the style of another: with its prefix, and its case or its decimals."""
+    prefix = labels.FASTTEXT_PREFIX if example.startswith(labels.FASTTEXT_PREFIX) else ""
+    example = example.removeprefix(prefix)
+    if decimals := re.search(r"[.,]0+$", example):
+        label += decimals[0]
+    elif example.isupper():
+        label = label.upper()
+    elif example.istitle():
+        label = label.title()
+    return prefix + label

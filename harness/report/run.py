@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from harness.arrays import Array
-from harness.corpus.splits import SPLITS
 from harness.predictions import TIE, Prediction
+from harness.reading.names import SPLITS
 from harness.results import MAIN, Results
 from harness.workspace import read_json
 

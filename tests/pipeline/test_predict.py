@@ -42,6 +42,12 @@ def predict(cli, trained):
         ({"a.csv": f"text\n{GOOD}\n{BAD}\n"}, ["a.csv"], ["1", "2"]),
         ({"a.csv": f"{GOOD}\n{BAD}\n"}, ["a.csv"], ["1", "2"]),
         ({"a.csv": f'"{GOOD}"\n"{BAD}"\n'}, ["a.csv"], ["1", "2"]),
+        ({"a.csv": f'text\n"{GOOD}"\n\n\n"{BAD}"\n'}, ["a.csv"], ["1", "4"]),
+        ({"a.csv": f'Zeile;Kritik\n5;"{GOOD}"\n6;"{BAD}"\n'}, ["a.csv"], ["5", "6"]),
+        ({"a.csv": f'Kritik\n"{GOOD}"\n"{BAD}"\n'}, ["a.csv", "--header"], ["1", "2"]),
+        ({"a.csv": f'sep=,\ntext\n"{GOOD}"\n"{BAD}"\n'}, ["a.csv", "--header"], ["1", "2"]),
+        ({"a.csv": f'7,"{GOOD}"\n9,"{BAD}"\n'}, ["a.csv"], ["7", "9"]),
+        ({"a.txt": f"__label__0 {GOOD}\n__label__1 {BAD}\n"}, ["a.txt"], ["1", "2"]),
         ({"a.jsonl": f'{{"id": "=x", "text": "{GOOD}"}}'}, ["a.jsonl"], ["'=x"]),
     ],
 )
@@ -71,6 +77,9 @@ def test_no_text_in_a_list_is_taken_for_a_header_or_cut_at_a_separator(predict, 
     ("sample", "expected"),
     [
         ("ID\tsentiment\n1\tpos\n", "ID\tsentiment\n1\tpos\n2\tneg\n"),
+        ("id,y\n1,-1.0\n", "id,y\n1,1.0\n2,-1.0\n"),
+        ("id,y\n1,+\n", "id,y\n1,+\n2,-\n"),
+        ("1,GOOD\n2,GOOD\n3,GOOD\n", "1,GOOD\n2,BAD\n"),
         ("id;y\n1;0\n2;0\n", "id;y\n1;1\n2;0\n"),
         ("Label,Id\nPositive,a\nPositive,b\nPositive,c\n", "Label,Id\nPositive,1\nNegative,2\n"),
     ],
@@ -81,11 +90,70 @@ def test_like_a_sample_submission(cli, trained, sample, expected):
     assert cli(*arguments, stdin=f"{GOOD}\n{BAD}".encode()).out == expected
 
 
+@pytest.mark.parametrize("label", ["1", "fresh", "0.5"])
+def test_a_sample_whose_spelling_is_unclear(cli, trained, label):
+    Path("sample.csv").write_text(f"id,y\n1,{label}\n")
+    arguments = ("predict", "-", "--like", "sample.csv", "--workspace", trained)
+    assert "--positive and --negative" in cli(*arguments, stdin=b"dull", status=1).err
+    out = cli(*arguments, "--positive", label, "--negative", "Rotten", stdin=BAD.encode()).out
+    assert out == "id,y\n1,Rotten\n"
+
+
+def test_a_sample_with_the_corpus_own_labels(cli):
+    rows = [(i, text, 2 if y == "pos" else 1) for i, text, y in toy_reviews()]
+    cli("train", "unigrams", "--corpus", write_table(Path("a.csv"), rows), "--positive", 2)
+    Path("sample.csv").write_text("id,y\n1,1\n")
+    out = cli("predict", "-", "--like", "sample.csv", stdin=f"{GOOD}\n{BAD}".encode()).out
+    assert out == "id,y\n1,2\n2,1\n"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Great acting, class", "I hate it, so sad"],
+        ["good film", "bad film", "good plot", "bad plot"],
+        ["1 star, and dull", "5 stars, and superb", "1 star, and lame", "5 stars, and great"],
+        ["superb, thanks", "dull, thanks", "great, thanks", "lame, thanks"],
+        ["review", '"dull', 'plot"'],
+    ],
+)
+def test_lines_that_only_look_like_a_table(predict, trained, lines):
+    Path("a.txt").write_text("\n".join(lines))
+    scores = harness.load_model(trained / "results/models/optimized.npz").score(lines)
+    for rows in (predict("a.txt", "--lines"), predict("-", stdin="\n".join(lines).encode())):
+        assert [float(row[2]) for row in rows[1:]] == pytest.approx(scores)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", f'Kritik\n"{GOOD}"\n"{BAD}"\n', "--header or --no-header"),
+        ("a.csv", f'Spring export\n\ntext\n"{GOOD}"\n', "row 3 of a.csv is a header"),
+        ("a.csv", "Kritik, Kunde\nwar gut, Frau A\nwar schlecht, Herr B\n", "--separator ','"),
+        ("a.txt", "pos a\nneg b\npos c\nneg d\n", "--separator space, or --lines"),
+        ("test.dat", "# toy\n+1 1:1 7:0.5 # a\n-1 2:1\n", "SVMlight's format"),
+        ("a.txt", "<reviews><review>a</review></reviews>", "markup"),
+    ],
+)
+def test_what_predict_asks_about_or_refuses(cli, trained, name, content, message):
+    Path(name).write_text(content)
+    assert message in cli("predict", name, "--workspace", trained, status=1).err
+
+
+def test_it_says_what_it_read_and_which_texts_it_knows_nothing_of(cli, trained):
+    Path("a.csv").write_text(f'id,text\na,"{GOOD}"\nb,zzz\nc,\n')
+    said = cli("predict", "a.csv", "--workspace", trained).err
+    assert said.index("texts in column 'text'") < said.index("Labelling")
+    assert (
+        "2 of 3 texts had no feature that the model knows, so the label says nothing: b, c" in said
+    )
+
+
 @pytest.mark.parametrize("form", ["in", "in.csv"])
 def test_several_processes_give_the_same_rows_and_the_same_errors(
     predict, cli, trained, monkeypatch, form
 ):
-    monkeypatch.setattr(predicting, "_BYTES_FOR_A_PROCESS", 1)
+    monkeypatch.setattr(predicting, "_CHARACTERS_FOR_A_PROCESS", 1)
     write_files(Path("in"), {f"{name}.txt": text for name, text, _ in toy_reviews(10)})
     write_table(Path("in.csv"), toy_reviews(10))
     alone, shared = (predict(form, "--explain", "--jobs", jobs) for jobs in (1, 3))

@@ -7,18 +7,21 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal, NamedTuple
 
-from harness.corpus import grids, labels
-from harness.corpus.splits import split_named
+from harness.reading import labels
+from harness.reading.forms import TABLE_SUFFIXES
+from harness.reading.names import split_named
 from harness.workspace import MANIFEST
 
 # For the name of a file, or that of a folder with its slash.
 _LITTER = re.compile(r"\.[^./]|__macosx/|__pycache__/|~\$|(thumbs\.db|desktop\.ini|icon\r|.*~)$")
 _NO_REVIEW = re.compile(r"unsup/|(readme|licen[cs]e)(\.|$)")
 _OTHER_FORMATS = (
-    *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".xls", ".ods", ".png", ".jpg", ".jpeg"),
+    *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".png", ".jpg", ".jpeg"),
     *(".gif", ".zip", ".gz", ".bak", ".swp", ".lnk", ".py", ".ipynb", ".feat", ".vocab"),
 )
 _FILLER = {"review", "reviews", "tweets", "texts", "txt", "files", "class", "data", "examples"}
+_OF_LABELS = {"label", "labels", "y", "target", "targets", "sentiment", "sentiments", "ratings"}
+_OF_TEXTS = {*_FILLER, "text", "x", "sentences", "docs", "input", "inputs", "tok", "csv", "tsv"}
 
 
 class Member(NamedTuple):
@@ -28,6 +31,7 @@ class Member(NamedTuple):
     kind: Literal["review", "lines", "table"]  # one review, one a line, or one a row
     label: str = ""
     split: str = ""
+    labels_path: str = ""  # a parallel file, with a label on each line
 
 
 @dataclass
@@ -40,13 +44,20 @@ class Layout:
 
 
 def find_layout(paths: Collection[str], given: Iterable[str] = ()) -> Layout:
-    """`given` are the labels that the user has named."""
+    """Sort paths into corpora. `given` are the labels that the user has named."""
     layout, classes = Layout(), frozenset([*labels.KNOWN, *given])
     texts = []
-    for path in _candidates(paths, layout):
+    candidates = _candidates(paths, layout)
+    parallel = _parallel_files([p for p in candidates if not _class_folder(_folder(p), classes)])
+    label_files = set(parallel.values())
+    for path in candidates:
         folder, _, name = path.rpartition("/")
         stem = name.rpartition(".")[0] or name
-        if name.lower().endswith(grids.SUFFIXES):
+        if path in label_files:
+            continue
+        if path in parallel:
+            root, member = folder, Member(path, "lines", "", split_named(name), parallel[path])
+        elif name.lower().endswith(TABLE_SUFFIXES):
             label = class_named(stem, classes)
             root = folder if label or split_named(stem) else path
             member = Member(path, "table", label, split_named(stem))
@@ -91,6 +102,23 @@ def _candidates(paths: Collection[str], layout: Layout) -> list[str]:
         else:
             kept.append(path)
     return kept
+
+
+def _folder(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def _parallel_files(paths: list[str]) -> dict[str, str]:
+    """For each file of texts, that of its labels: `train_text.txt` and `train_labels.txt`."""
+    texts, label_files = defaultdict(list), {}
+    for path in paths:
+        words = re.findall(r"[^\W_]+", path.rpartition("/")[2].casefold())
+        rest = tuple(word for word in words if word not in _OF_TEXTS | _OF_LABELS)
+        if _OF_LABELS.intersection(words):
+            label_files[_folder(path), rest] = path
+        else:
+            texts[_folder(path), rest].append(path)
+    return {texts[key][0]: path for key, path in label_files.items() if len(texts[key]) == 1}
 
 
 def _why_no_review(name: str) -> str:

@@ -1,11 +1,15 @@
 """The same reviews, saved in many forms, must read alike; or else the message names the cause."""
 
+import bz2
 import gzip
 import json
+import lzma
+import os
 import shutil
 from pathlib import Path
 
 import openpyxl
+import pandas as pd
 import pytest
 
 from harness import HarnessError
@@ -60,7 +64,75 @@ def tab_separated(positive, negative):
     return "".join(f"{t}\t{positive if y == 'pos' else negative}\n" for t, y in PAIRS)
 
 
+def each_line(pattern, names=("pos", "neg")):
+    rows = ((text, names[label == "neg"]) for text, label in PAIRS)
+    return "".join(pattern.format(text=text, label=label) + "\n" for text, label in rows)
+
+
+def by_pandas(method, name, **options):
+    getattr(pd.DataFrame(PAIRS, columns=["text", "label"]), method)(name, **options)
+    return name
+
+
+def escaped(pattern, quote):
+    texts = ((text.replace('"', quote).replace(". ", ".\\n"), label) for text, label in PAIRS)
+    return "".join(pattern.format(text, label) for text, label in texts)
+
+
+def mixed_encodings():
+    encodings = ["utf-8", "cp1252", "utf-16", "utf-8-sig"]
+    files = {f"{y}/{i}.txt": t.encode(encodings[n % 4]) for n, (i, t, y) in enumerate(ROWS)}
+    return write_files(Path("in"), files)
+
+
+def hard_links():
+    write_files(Path("in"), {"a/.original": ROWS[0][1]})
+    first = folders() / "pos" / f"{ROWS[0][0]}.txt"
+    first.unlink()
+    os.link("in/a/.original", first)
+    return shutil.make_archive("a", "xztar", "in")
+
+
 FORMS = {
+    "mixed encodings": mixed_encodings,
+    "hard links": hard_links,
+    "fastText": lambda: saved("a.train", each_line("__label__{label} {text}", "10")),
+    "fastText, label last": lambda: saved("a.txt", each_line("{text} __label__{label}")),
+    "label, space, text": lambda: saved("a.txt", each_line("{label} {text}", ("1", "-1"))),
+    "text@label": lambda: saved("a.txt", each_line("{text}@{label}", ("positive", "negative"))),
+    "parallel files": lambda: write_files(
+        Path("in"), {"x_train.txt": each_line("{text}"), "y_train.txt": each_line("{label}", "10")}
+    ),
+    "parallel tables": lambda: (
+        (
+            write_table(Path("in/reviews.csv"), [[text] for text, _ in PAIRS], ["review"]),
+            write_table(Path("in/labels.csv"), [[label] for _, label in PAIRS], ["label"]),
+        )[0].parent
+    ),
+    "bzip2": lambda: saved("a.tsv.bz2", bz2.compress(tab_separated("1", "0").encode())),
+    "xz in a folder": lambda: write_files(
+        Path("in"), {"a.tsv.xz": lzma.compress(tab_separated("1", "0").encode())}
+    ),
+    "parquet": lambda: by_pandas("to_parquet", "a.parquet"),
+    "pandas' csv": lambda: by_pandas("to_csv", "a.csv"),
+    "pandas' numbered header": lambda: write_table(Path("a.csv"), PAIRS, header=(0, 1)),
+    **{
+        f"pandas' json by {orient}": lambda orient=orient: by_pandas(
+            "to_json", "a.json", orient=orient
+        )
+        for orient in ("columns", "index", "records", "split", "table", "values")
+    },
+    "nested json": lambda: saved(
+        "a.json", json.dumps({"data": [{"review": {"text": t, "label": y}} for t, y in PAIRS]})
+    ),
+    "backslash quotes": lambda: saved("a.tsv", escaped('"{}"\t{}\n', '\\"')),
+    "backslash and doubled quotes": lambda: saved("a.csv", escaped('"{}","{}"\n', '\\""')),
+    "carriage returns of a workbook": lambda: write_table(
+        Path("a.csv"), [(i, t.replace(". ", "._x000D_\n"), y) for i, t, y in ROWS]
+    ),
+    "a stray copy": lambda: write_files(
+        Path("in"), {"r.pos": lines("pos"), "r copy.pos": lines("pos"), "r.neg": lines("neg")}
+    ),
     "folders": folders,
     "other spellings": lambda: folders({"pos": "Positive reviews", "neg": "NEG"}),
     "numbered folders": lambda: folders({"pos": "1", "neg": "0"}),
@@ -131,7 +203,24 @@ def test_a_quoted_text_may_span_lines():
         ({"a.csv": "text,label\na b,1\nc d,0\ne f,-1\n"}, "-1, 0, 1.*--negative"),
         ({"a.csv": "text,label\na b,pos\nwell, no,neg\nc d,neg\n"}, "row 3 has 3 cells"),
         ({"a.csv": 'text,label\n"a, b",pos\n"c d,neg\ne f",pos\n"g, h",neg\n'}, "row 3.*quotation"),
-        ({"a.csv": "en,fr,label\na b c,d e f,pos\ng h i,j k l,neg\n"}, "--text-column"),
+        (
+            {"a.csv": "en,fr,label\na b c,d e f,pos\ng h i,j k l,neg\n"},
+            "(?s)'en': 'a b c'.*'fr'.*--text-column",
+        ),
+        ({"a.csv": "text,label\na b,pos\nc d,neg\ne f,-\n"}, "'-'.*row 4"),
+        ({"a.csv": "text,label\na b,pos\nc d,neg\ne f,0\n"}, "'0'.*row 4"),
+        ({"a.csv": "text,label,split\na b,1,train\nc d,0,\ne f,0,test\n"}, "row 3.*--split-column"),
+        ({"a.csv": "text,label,split\na b,1,0\nc d,0,1\n"}, "row 2.*--split-column"),
+        ({"a.csv": 'text,stars\na,5\nb,1\n"c,5\nd,1\ne",5\nf,1\n'}, "row 4.*--quoting"),
+        ({"a.arff": "% films\n@RELATION films\n"}, "ARFF"),
+        ({"a.pos": "<review>\n<text>a</text>\n</review>\n", "a.neg": "b"}, "markup"),
+        ({"a.xml": '<?xml version="1.0"?><r/>'}, "markup"),
+        ({"a.pdf": "%PDF-1.7"}, "PDF"),
+        ({"a.txt": "__label__1 a\n__label__0 __label__1 b\n"}, "row 2 has more than one label"),
+        ({"texts.txt": "a\nb\nc\n", "labels.txt": "1\n0\n"}, "3 rows.*2 labels"),
+        ({"a.pos": "a\nb\nc", "a 2.pos": "a\nb\nd", "a.neg": "e"}, "a.pos and a 2.pos"),
+        ({"a.parquet": "PAR1"}, "Parquet"),
+        ({"a.csv.xz": "not one"}, "archive"),
         ({"a.csv": "text,ann,bob\na b,pos,pos\nc d,neg,pos\n"}, "--label-column"),
         ({"a.jsonl": '{"text": "a", "label": 1}\n{"text"\n'}, "row 2 is not JSON"),
         ({"a.xlsx": "not one"}, "workbook"),
@@ -140,10 +229,6 @@ def test_a_quoted_text_may_span_lines():
         ({"a.txt": "a", "b.txt": "b"}, "no labelled reviews"),
         ({f"{c}/{y}/a.txt": "a" for c in "xz" for y in ("pos", "neg")}, "(?s)several.*in/x.*in/z"),
         ({"pos/a.txt": "a b".encode("utf-16-le"), "neg/b.txt": "b"}, "--encoding"),
-        (
-            {"pos/a.txt": "面白い、映画".encode("shift_jis"), "neg/b.txt": "b"},
-            "pos/a.txt.*--encoding",
-        ),
         ({"pos/a.txt": "a " * 1_000_001, "neg/b.txt": "b"}, "limit is 2,000,000"),
     ],
 )
@@ -172,6 +257,33 @@ def test_nothing_vanishes_or_merges_in_silence():
     assert len(reviews["train"]) == len(ROWS) + 1
     for said in ("(no label): a.csv, row 14", "(no text): a.csv, row 15", "repeated id: q~2"):
         assert said in notes
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1251", "этот фильм просто великолепен и сюжет радует"),
+        ("gb18030", "这部 电影 让人 感动 而且 故事 值得 再看"),
+        ("cp932", "この 映画 は とても 面白い と 思い ます"),
+        ("cp1254", "ürün çok güzel ama kargo yavaş değil teşekkürler"),
+    ],
+)
+def test_other_code_pages(encoding, words):
+    text = "".join(f"{words} {n},{n % 2}\n" for n in range(10))
+    assert read(saved("a.csv", text.encode(encoding)))[0] == read(saved("b.csv", text))[0]
+
+
+def test_a_typed_backslash_is_no_escape():
+    rows = [(r"see C:\new\table :-\ ", "pos"), (r"good\bad", "neg")]
+    corpus = Dataset(Source(corpus=str(write_table(Path("a.csv"), rows, ("text", "y"))))).split
+    assert corpus.parts["train"].documents.texts == [text for text, _ in rows]
+
+
+def test_texts_without_spaces_get_no_score(cli):
+    rows = [(f"这部电影很{'好坏'[n % 2]}{n // 4 if n < 8 else n}", n % 2) for n in range(40)]
+    corpus = write_table(Path("a.csv"), rows, ("text", "y"))
+    cli("features", "unigrams", "--corpus", corpus, status=1)
+    assert "no spaces" in cli("train", "unigrams:min_count=2", "--corpus", corpus, status=1).err
 
 
 def test_a_tag_file_supersedes_its_twin():

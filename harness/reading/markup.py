@@ -24,11 +24,12 @@ _PENN_TAG = re.compile(r"(NN|VB|JJ|RB|PRP|DT|IN|UH|CD|CC|MD)[A-Z$]{0,2}|[.,:]")
 
 
 def plain(text: str) -> str:
-    """NFC, plain quotes, entities decoded, and one kind of line break."""
+    """The text in NFC, with plain quotes, entities decoded, and one kind of line break."""
     if "&" in text:
         text = _ENTITY.sub(_decode_entity, text)
     if "<" in text:
         text = _LINE_BREAK.sub("\n", text)
+    text = text.replace("_x000D_", "\r")  # a workbook's carriage return, left in by an export
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not text.isascii():

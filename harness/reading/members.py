@@ -1,0 +1,89 @@
+"""Decides which of an input's files are read, and leaves the others out by name."""
+
+import re
+from collections.abc import Callable
+
+from harness.errors import HarnessError
+from harness.reading import labels
+from harness.reading.forms import TABLE_SUFFIXES
+from harness.reading.inputs import Brief, Input, Purpose
+from harness.reading.layout import Layout, Member, find_layout
+
+_DIGITS = re.compile(r"(\d+)")
+
+
+def corpus_members(
+    source: Input, brief: Brief, holds_reviews: Callable[[Member], bool]
+) -> tuple[str, list[Member], Layout]:
+    """The folder and the files of the one corpus in an input, positive reviews first."""
+    layout = find_layout(source.files, labels.given_classes(brief.options))
+    if len(source.files) == 1 and not layout.corpora:  # whatever its name, it is the one meant
+        return "", [Member(path, "table") for path in source.files], Layout()
+    if len(layout.corpora) > 1:
+        _drop_other_tables(layout, holds_reviews)
+    if len(layout.corpora) > 1:
+        places = {
+            r or m.path.partition("/")[0] for r, found in layout.corpora.items() for m in found
+        }
+        listed = "".join(f"\n  {source.name}/{place}" for place in sorted(places)[:30])
+        raise HarnessError(
+            f"{source.name} holds several corpora. Name one, or move the others:{listed}"
+        )
+    if layout.corpora:
+        [(root, members)] = layout.corpora.items()
+        layout.left_out["outside the corpus"] += layout.loose
+    else:
+        root, members = "", _loose_members(layout.loose, brief.purpose is Purpose.CORPUS)
+    members.sort(key=lambda member: (member.split == "test", _class_order(member.label)))
+    return root, members, layout
+
+
+def new_text_members(source: Input, by_line: bool) -> tuple[list[Member], Layout]:
+    """Every file that holds texts, in the order of their names, and with no label or split."""
+    if len(source.files) == 1:
+        layout, paths = Layout(), list(source.files)
+    else:
+        layout = find_layout(source.files)
+        found = [member for members in layout.corpora.values() for member in members]
+        layout.left_out["labels"] += [member.labels_path for member in found if member.labels_path]
+        paths = [*(member.path for member in found), *layout.loose]
+        by_line = by_line or bool(layout.left_out["labels"])
+    members = []
+    for path in sorted(paths, key=_natural_order):
+        if by_line or path.lower().endswith((".pos", ".neg")):
+            members.append(Member(path, "lines"))
+        elif len(paths) == 1 or path.lower().endswith(TABLE_SUFFIXES):
+            members.append(Member(path, "table"))
+        else:
+            members.append(Member(path, "review"))
+    return members, layout
+
+
+def _class_order(label: str) -> int:
+    return -(labels.KNOWN.get(label) or 0)
+
+
+def _natural_order(path: str) -> str:
+    parts = _DIGITS.split(path)
+    parts[1::2] = [digits.zfill(12) for digits in parts[1::2]]
+    return "".join(parts)
+
+
+def _loose_members(paths: list[str], needs_labels: bool) -> list[Member]:
+    if len(paths) == 1:
+        return [Member(paths[0], "table")]
+    # Folders with unknown names, such as fresh/ and rotten/, are labels to ask about.
+    folders = [path.rpartition("/")[0].rpartition("/")[2] for path in paths]
+    if not needs_labels or len(set(folders)) == 1:
+        folders = [""] * len(paths)
+    return [Member(path, "review", folder) for path, folder in zip(paths, folders)]
+
+
+def _drop_other_tables(layout: Layout, holds_reviews: Callable[[Member], bool]) -> None:
+    """A table beside a corpus, such as a sample submission, is no second corpus."""
+    alone = {root: found[0] for root, found in layout.corpora.items() if found[0].path == root}
+    others = [root for root, member in alone.items() if not holds_reviews(member)]
+    if len(others) < len(layout.corpora):
+        for root in others:
+            layout.left_out["not a table of labelled reviews"].append(root)
+            del layout.corpora[root]

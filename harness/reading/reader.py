@@ -1,0 +1,156 @@
+"""The one reader. It decides nothing: it obeys a record, and names what it passes over."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from harness.errors import HarnessError, abbreviate, plural
+from harness.reading.decoding import decode
+from harness.reading.escapes import unescape
+from harness.reading.grids import Grid, filled
+from harness.reading.inputs import Input
+from harness.reading.labels import spelling
+from harness.reading.names import split_named
+from harness.reading.notes import Notes
+from harness.reading.record import Part, Reading, Table
+
+
+@dataclass
+class Reviews:
+    """Texts as they were read, in columns. A label or a split is empty where there is none."""
+
+    ids: list[str] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)  # as `spelling` gives them
+    splits: list[str] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)  # 0 for a file that is one review
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def extend(self, other: "Reviews") -> None:
+        """Add other reviews after these."""
+        for column, more in zip(self._columns(), other._columns()):
+            column += more
+
+    def take(self, indices: Sequence[int]) -> "Reviews":
+        """Some of the reviews."""
+        return Reviews(*(list(map(column.__getitem__, indices)) for column in self._columns()))
+
+    def without(self, indices: set[int]) -> "Reviews":
+        """All other reviews."""
+        if not indices:
+            return self
+        first = min(indices)
+        rest = self.take([n for n in range(first, len(self)) if n not in indices])
+        kept = Reviews(*(column[:first] for column in self._columns()))
+        kept.extend(rest)
+        return kept
+
+    def without_text(self) -> list[int]:
+        """The indices of the reviews whose text is blank."""
+        if all(self.texts) and not any(map(str.isspace, self.texts)):
+            return []
+        return [index for index, text in enumerate(self.texts) if not text.strip()]
+
+    def place(self, index: int) -> str:
+        """Where a review stands, for a message."""
+        file, row = self.files[index], self.rows[index]
+        return f"{file}, row {row}" if row else file
+
+    def listed(self, indices: Sequence[int]) -> tuple[str, str]:
+        """How many these reviews are, as `2 rows` or `1 file`, and where the first few stand."""
+        noun = "row" if self.rows[indices[0]] else "file"
+        return plural(len(indices), noun), abbreviate(map(self.place, indices), 3)
+
+    def _columns(self) -> list[list[Any]]:
+        return [getattr(self, column.name) for column in fields(self)]
+
+
+def read(source: Input, reading: Reading, notes: Notes) -> Reviews:
+    """All reviews of an input, in the order of its record."""
+    sharing_a_split = Counter(part.split for part in reading.parts)
+    reviews = Reviews()
+    for part in reading.parts:
+        name = reading.name(part.path)
+        if part.table is None:
+            reviews.ids.append(name)
+            reviews.texts.append(decode(source.data(part.path), name, part.form.encoding))
+            reviews.labels.append(spelling(part.label))
+            reviews.splits.append(part.split)
+            reviews.files.append(name)
+            reviews.rows.append(0)
+            continue
+        rows = read_part(source, reading, part)
+        _note_passed_over(source.grid(part.path, part.form), part.table, rows, name, notes)
+        if sharing_a_split[part.split] > 1:
+            rows = replace(rows, ids=[f"{name}:{own}" for own in rows.ids])
+        reviews.extend(rows)
+    return reviews
+
+
+def read_part(source: Input, reading: Reading, part: Part) -> Reviews:
+    """A review for each row of one table that is not blank."""
+    return source.cached(part, lambda: _read_table(source, part, reading.name(part.path)))
+
+
+def _read_table(source: Input, part: Part, name: str) -> Reviews:
+    grid, table = source.grid(part.path, part.form), part.table or Table(0, 1)
+    texts = grid.column(table.text, table.start)
+    count, first_row = len(texts), grid.number(table.start)
+    if table.has_escapes:
+        texts = list(map(unescape, texts))
+    if table.id is None:  # blank rows count too, so that an id leads back to its row
+        ids = list(map(str, range(1, count + 1)))
+    else:
+        ids = list(map(str.strip, grid.column(table.id, table.start)))
+    labels, rows = _labels(source, part, grid, count), list(range(first_row, first_row + count))
+    reviews = Reviews(ids, texts, labels, [part.split] * count, [name] * count, rows)
+
+    blank = {n for n in reviews.without_text() if not filled(grid.rows[table.start + n])}
+    if part.labels_file:  # a blank line that has a label is a review without a text
+        blank = {n for n in blank if not labels[n]}
+    if table.split is not None:
+        reviews.splits = _splits(grid.column(table.split, table.start), blank, reviews)
+    return reviews.without(blank)
+
+
+def _labels(source: Input, part: Part, grid: Grid, count: int) -> list[str]:
+    if (file := part.labels_file) and file.table:
+        cells = source.grid(file.path, file.form).column(0, file.table.start)
+        cells = (cells + [""] * count)[:count]
+    elif part.table and part.table.label is not None:
+        cells = grid.column(part.table.label, part.table.start)
+    else:
+        cells = [""] * count
+    spellings = {cell: spelling(cell) or spelling(part.label) for cell in set(cells)}
+    return list(map(spellings.__getitem__, cells))
+
+
+def _splits(cells: list[str], blank: set[int], reviews: Reviews) -> list[str]:
+    splits = list(map(split_named, cells))
+    for n, split in enumerate(splits):
+        if not split and n not in blank:
+            raise HarnessError(
+                f"{reviews.place(n)} has {cells[n]!r} for its split, not train, validation or "
+                "test. Mend that cell, or give --split-column none to have the corpus split anew."
+            )
+    return splits
+
+
+def _note_passed_over(grid: Grid, table: Table, reviews: Reviews, name: str, notes: Notes) -> None:
+    above = grid.rows[: table.start - bool(table.header)]
+    if titles := [str(grid.number(n)) for n, row in enumerate(above) if filled(row)]:
+        rows = "row" if len(titles) == 1 else "rows"
+        notes.warn(f"{name}: left out {rows} {abbreviate(titles)}, above the table.")
+    if min(grid.lengths, default=table.width) < table.width:
+        rows_of_data = enumerate(grid.rows[table.start :], table.start)
+        if short := [grid.number(n) for n, r in rows_of_data if len(r) < table.width and filled(r)]:
+            count = plural(len(short), "row")
+            notes.warn(f"{name}: {count} with fewer cells than the others ({abbreviate(short)}).")
+    first_row = grid.number(table.start)
+    if reviews and reviews.rows[-1] - first_row >= len(reviews):
+        blank = sorted(set(range(first_row, reviews.rows[-1])) - set(reviews.rows))
+        notes.tell(f"{name}: passed over {plural(len(blank), 'blank row')} ({abbreviate(blank)}).")

@@ -1,0 +1,65 @@
+"""Any table that the csv module writes, with a header, reads back row for row or asks."""
+
+import csv
+import io
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from harness import HarnessError
+from harness.archives import in_memory
+from harness.reading.inputs import Input
+from harness.reading.notes import Notes
+from harness.reading.options import ReadOptions
+from harness.reading.reader import read
+from harness.reading.understanding import understand_corpus, understand_new_texts
+
+PIECES = [*"\n\t,;|\"' .@é7", "\r\n", ", ", "good", "film", "pos", "text", "a fine plot", "\x85"]
+texts = st.lists(st.sampled_from(PIECES), max_size=7).map(lambda pieces: "".join([*pieces, "end"]))
+tables = st.fixed_dictionaries(
+    {
+        "texts": st.lists(texts, min_size=2, max_size=12),
+        "names": st.sampled_from(
+            [("text", "label", "id"), ("Review", "stars", "Nr"), ("Kritik", "Urteil", "Zeile")]
+        ),
+        "labels": st.sampled_from([("pos", "neg"), ("1", "0"), ("good", "bad")]),
+        "columns": st.sampled_from([(0, 1), (1, 0), (2, 0, 1), (2, 1, 0), (0,), (2, 0)]),
+        "delimiter": st.sampled_from(",;\t|"),
+        "quoting": st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL, csv.QUOTE_NONNUMERIC]),
+        "lineterminator": st.just("\r\n"),
+    }
+)
+
+
+def written(texts, names, labels, columns, **dialect):
+    rows = [names, *((text, labels[n % 2], n + 1) for n, text in enumerate(texts))]
+    file = io.StringIO()
+    csv.writer(file, **dialect).writerows([row[n] for n in columns] for row in rows)
+    return Input("a.csv", {"a.csv": in_memory(file.getvalue().encode())})
+
+
+def test_row_for_row_or_a_question():
+    outcomes = []
+
+    @settings(max_examples=600)
+    @given(tables, st.booleans())
+    def check(table, is_training):
+        source, is_training = written(**table), is_training and 1 in table["columns"]
+        try:
+            if is_training:
+                reading = understand_corpus(source, ReadOptions())
+            else:
+                reading = understand_new_texts(source, ReadOptions(), None, False, False)
+            reviews = read(source, reading, Notes())
+        except HarnessError as question:
+            assert " --" in str(question)
+            outcomes.append("asked")
+            return
+        outcomes.append("read")
+        assert [text.split() for text in reviews.texts] == [t.split() for t in table["texts"]]
+        assert reviews.ids == [str(n + 1) for n in range(len(reviews))]
+        if is_training:
+            assert reviews.labels == [table["labels"][n % 2] for n in range(len(reviews))]
+
+    check()
+    assert outcomes.count("read") > 3 * outcomes.count("asked")
