@@ -9,11 +9,15 @@ from harness.version import __version__
 if TYPE_CHECKING:
     from harness.classifiers.estimator import SVMLightClassifier
     from harness.classifiers.model import load_model
+    from harness.features.functions import Review
     from harness.pipeline.api import cross_validate, replicate, run_all
+    from harness.pipeline.text_classifier import TextClassifier
 
 __all__ = [
     "HarnessError",
+    "Review",
     "SVMLightClassifier",
+    "TextClassifier",
     "__version__",
     "cross_validate",
     "load_model",
@@ -24,6 +28,8 @@ __all__ = [
 # Imported on first use, so that `--help` does not wait for numpy.
 _HOMES = {
     "SVMLightClassifier": "harness.classifiers.estimator",
+    "TextClassifier": "harness.pipeline.text_classifier",
+    "Review": "harness.features.functions",
     "load_model": "harness.classifiers.model",
     "cross_validate": "harness.pipeline.api",
     "replicate": "harness.pipeline.api",

@@ -39,6 +39,21 @@ def to_json(array: Array) -> Any:
     return json.loads(array.tobytes())
 
 
+def from_sparse(matrix: Sparse) -> Arrays:
+    """A sparse matrix as three arrays."""
+    return {"values": matrix.data, "columns": matrix.indices, "row_starts": matrix.indptr}
+
+
+def to_sparse(arrays: Arrays, width: int) -> Sparse:
+    """The matrix that `from_sparse` was given."""
+    from scipy.sparse import csr_array  # slow to import, and not every command needs it
+
+    parts = arrays["values"], arrays["columns"], arrays["row_starts"]
+    matrix = csr_array(parts, (len(parts[2]) - 1, width))
+    matrix.check_format()  # a damaged file must not lead scipy out of bounds
+    return matrix
+
+
 def nest(prefix: str, arrays: Arrays) -> Arrays:
     """The arrays, with a prefix before each name."""
     return {f"{prefix}.{name}": array for name, array in arrays.items()}

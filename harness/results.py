@@ -43,6 +43,7 @@ class Record:
     commands: list[str] = field(default_factory=list)
     versions: dict[str, str] = field(default_factory=dict)
     inputs: dict[str, str] = field(default_factory=dict)  # digests of its word list and the like
+    table: dict[str, Any] | None = None  # its definition in experiments.toml
     row_digests: dict[str, str] | None = None  # of its predictions, by split
     files: list[str] = field(default_factory=list)  # those that it wrote
     fit_key: str = ""
@@ -51,6 +52,11 @@ class Record:
     def has_results(self) -> bool:
         """Whether it has scores that may be shown."""
         return not (self.skipped or self.is_stale)
+
+    @property
+    def design(self) -> str:
+        """A digest of all that its user can change under the same name."""
+        return digest(json.dumps(self.table, sort_keys=True), sorted(self.inputs.values()))
 
     @property
     def why_stale(self) -> str:
@@ -68,6 +74,8 @@ class Results:
     stamps: dict[str, str] = field(default_factory=dict)  # the data's, when it was last read
     command: str = ""  # makes these results again
     records: dict[str, Record] = field(default_factory=dict)
+    untrained: dict[str, Record] = field(default_factory=dict)  # sets that `features` wrote
+    test_shown: dict[str, Any] = field(default_factory=dict)  # its digest, and the designs then
     details: dict[str, dict[str, Any]] = field(default_factory=dict)  # trials, weights, curves
     predictions: list[Prediction] = field(default_factory=list)
     has_withdrawn: bool = False  # something that an earlier report may show
@@ -83,8 +91,11 @@ class Results:
             if run["format"] > FORMAT:
                 raise HarnessError(f"{file} is from a newer harness. Upgrade to open it.")
             records = {name: Record(**record) for name, record in run["classifiers"].items()}
-            stamps = run.get("stamps", {})
-            return cls(folder, run["source"], run["corpus"], stamps, run["command"], records)
+            untrained = {
+                name: Record(**record) for name, record in run.get("untrained", {}).items()
+            }
+            data = run["source"], run["corpus"], run.get("stamps", {})
+            return cls(folder, *data, run["command"], records, untrained, run.get("test_shown", {}))
         except (LookupError, TypeError, AttributeError) as error:
             raise HarnessError(f"{file} is not the harness's. Move it, and run again.") from error
 
@@ -102,11 +113,26 @@ class Results:
         """Withdraw these classifiers' results. Their models stay."""
         stale = {name for name in names if not self.records[name].is_stale}
         for name in stale:
-            self.records[name].is_stale, self.records[name].stale_because = True, reason
+            record = self.records[name]
+            record.is_stale, record.stale_because, record.row_digests = True, reason, {}
         self._withdraw(stale)
+
+    def remove(self, name: str) -> None:
+        """Forget a classifier, or a set that was never trained."""
+        self._withdraw({name} & self.records.keys())
+        self.records.pop(name, None)
+        self.untrained.pop(name, None)
+
+    def note_test_shown(self) -> None:
+        """Remember which classifiers there were when this test set was first scored."""
+        test = self.split_digests.get("test")
+        tested = {n: r.design for n, r in self.records.items() if "test" in (r.row_digests or ())}
+        if tested and self.test_shown.get("digest") != test:
+            self.test_shown = {"digest": test, "designs": tested}
 
     def withdraw_test(self) -> None:
         """Withdraw all that came from the test split."""
+        self.note_test_shown()
         self.has_withdrawn = True
         if self.corpus["splits"].pop("test", None):
             self.corpus["has_test_changed"] = True
@@ -125,6 +151,7 @@ class Results:
         self._withdraw({name} & self.records.keys())
         record.row_digests = row_digests(rows).get(name, {})
         self.records[name], self.details[name] = record, details
+        self.untrained.pop(name, None)
         self.predictions += rows
 
     def run_json(self) -> str:
@@ -136,6 +163,8 @@ class Results:
             "corpus": self.corpus,
             "stamps": self.stamps,
             "classifiers": {name: asdict(record) for name, record in self.records.items()},
+            "untrained": {name: asdict(record) for name, record in self.untrained.items()},
+            "test_shown": self.test_shown,
         }
         return json.dumps(run, indent=2) + "\n"
 

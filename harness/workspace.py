@@ -21,6 +21,7 @@ from harness.errors import HarnessError
 from harness.store import Store, write_atomically
 
 MANIFEST = ".written.json"
+FRAMES = ".harness/frames"  # where DataFrames that were given as corpora are kept
 PACKAGE = Path(__file__).resolve().parent
 _IN_PACKAGE = "<harness>/"
 

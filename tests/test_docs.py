@@ -1,5 +1,6 @@
 import re
 import shlex
+import zipfile
 from pathlib import Path
 
 from harness.classifiers.catalogue import CLASSIFIERS
@@ -15,7 +16,7 @@ def blocks(page, language):
 
 def test_the_python_examples():
     examples, names = blocks("docs/python.md", "python"), {}
-    assert len(examples) == 3
+    assert len(examples) == 5
     for example in examples:
         exec(example, names)
 
@@ -31,8 +32,34 @@ def test_the_examples_of_commands(cli):
         assert cli(*shlex.split(command)[1:], stdin=piped.encode()).out
 
 
+def test_the_exercise(cli):
+    steps = re.findall(r"```(\w+)\n(.*?)```", (PROJECT / "docs/exercise.md").read_text(), re.DOTALL)
+    printed = {}
+    for language, block in steps:
+        if language == "sh":
+            printed |= {line: cli(*shlex.split(line)[1:]).out for line in block.splitlines()}
+        else:
+            title, _, content = block.partition("\n")
+            with Path(title.strip("# ").partition(",")[0]).open("a") as file:
+                file.write(content)
+    outputs = list(printed.values())
+    assert re.search(r"svm +100.0", outputs[1])
+    shown = list(printed).index("harness train --show-test")
+    assert not [out for out in outputs[2:shown] if re.search(r"\btest\b", out)]
+    assert re.search(r"unigrams +82.5 \S+ +89.5", outputs[shown])
+    assert "[after_but: " in printed["harness inspect contrast --doc cv000_29590"]
+    with zipfile.ZipFile("results/bundle.zip") as bundle:
+        assert {"mine.py", "experiments.toml", "train.dat"} < set(bundle.namelist())
+        report = bundle.read("results/report.md").decode()
+    assert "No classifier was added or changed after the test was shown." in report
+    assert "adjectives, top_unigrams, optimized. Here are the 50" in report
+    assert "mine.py:ending" in report
+    assert "These words were model-chosen" not in report
+    assert "### contrast" not in report
+
+
 def test_every_classifier_that_the_docs_spell_out_is_valid():
-    spelled = re.compile(rf"\b(?:{'|'.join(CLASSIFIERS)}):\w+=[^\s`]+")
+    spelled = re.compile(rf"\b(?:{'|'.join(CLASSIFIERS)}):\w+=[^\s`\"]+")
     names = {name for page in PAGES for name in spelled.findall(page.read_text())}
     assert len(names) > 5
     assert all(parse_spec(name).candidates for name in names)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -40,6 +40,10 @@ class Fitted(ABC):
     def explain(self, documents: Documents, most: int) -> list[Reasons]:
         """For each document, what moves its score most."""
 
+    def featureless(self, documents: Documents, scores: Array) -> Documents:
+        """Those of some scored documents that have none of its features."""
+        return documents[np.diff(self.features.transform(documents).indptr) == 0]
+
     def score_in_run(self, documents: Documents, svmlight: SVMLight) -> Array:
         """The scores for predictions.csv, which an SVM takes from `svm_classify`."""
         return self.score(documents)
@@ -63,7 +67,7 @@ class Classifier(ABC):
 
     features: FeatureSet
 
-    fixed: ClassVar[tuple[str, ...]] = ("features",)  # fields that are not offered as settings
+    fixed: ClassVar[tuple[str, ...]] = ()  # fields that are not offered as settings
     libraries: ClassVar[tuple[str, ...]] = ()  # whose versions a result records
     can_tie: ClassVar[bool] = False
     needs_training: ClassVar[bool] = True
@@ -81,6 +85,10 @@ class Classifier(ABC):
     def check(self) -> None:
         """Raise, before any work is done, if these settings cannot run."""
         self.features.check()
+
+    def essential(self) -> Self:
+        """The same classifier, without the settings that the others leave idle."""
+        return self
 
     def vectorise(self, training: Training) -> tuple[FittedFeatures, Sparse]:
         """Fit the features, and return them with the training reviews' vectors."""

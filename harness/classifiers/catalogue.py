@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from harness.errors import UsageError
-
 
 class Entry(NamedTuple):
     """A named classifier: its learner, its feature set and its own settings."""
@@ -14,6 +12,7 @@ class Entry(NamedTuple):
     settings: Mapping[str, Any] = {}
     search: tuple[str, ...] = ("",)  # what is tried, as far as the user does not set it
     extra: str = ""
+    takes_features: bool = False  # in place of its own
 
 
 def _network(name: str, words: int, **settings: Any) -> Entry:
@@ -21,6 +20,7 @@ def _network(name: str, words: int, **settings: Any) -> Entry:
     return Entry("neural.Neural", "bag.Bag", own | settings, extra="neural")
 
 
+GIVEN = "given.Given"  # the vectors of a corpus that is already in SVMlight's format
 FEATURE_SETS = {
     "unigrams": "sets.Unigrams",
     "bigrams": "sets.Bigrams",
@@ -28,7 +28,9 @@ FEATURE_SETS = {
     "adjectives": "sets.Adjectives",
     "top_unigrams": "sets.TopUnigrams",
     "unigrams_bigrams": "sets.UnigramsBigrams",
+    "characters": "characters.Characters",
     "optimized": "optimized.Optimized",
+    "encoder": "encoder.Encoder",
 }
 
 # A validation split is noisy, so these are a few strong candidates, not a grid: one for long
@@ -44,28 +46,24 @@ CLASSIFIERS = {
     **{name: Entry("svm.Svm", features) for name, features in FEATURE_SETS.items()},
     "optimized": Entry("svm.Svm", "optimized.Optimized", search=_OPTIMIZED),
     "encoder": Entry("svm.Svm", "encoder.Encoder", {"c": 1.0}, extra="encoder"),
-    "nb": Entry("standard.NaiveBayes", "sets.Unigrams"),
-    "me": Entry("standard.MaximumEntropy", "sets.Unigrams"),
+    "svm": Entry("svm.Svm", GIVEN, takes_features=True),
+    "nb": Entry("standard.NaiveBayes", "sets.Unigrams", takes_features=True),
+    "me": Entry("standard.MaximumEntropy", "sets.Unigrams", takes_features=True),
     "lexicon": Entry("lexicon.Lexicon", "listed.ListedWords"),
     "knn": Entry(
         "knn.Knn",
         "bag.Bag",
         {"drop_stop_words": True, "min_length": 2, "min_count": 4},
         search=("k=1/3/5/7/9/15/25,distance=ssd/angle/common",),
+        takes_features=True,
     ),
-    "perceptron": Entry("standard.Perceptron", "bag.Bag"),
-    "logistic": Entry("logistic.Logistic", "bag.Bag", {"max_features": 10_000}),
+    "perceptron": Entry("standard.Perceptron", "bag.Bag", takes_features=True),
+    "logistic": Entry(
+        "logistic.Logistic", "bag.Bag", {"max_features": 10_000}, takes_features=True
+    ),
     "mlp": _network("mlp", 5_000, epochs=2),
     "cnn": _network("cnn", 5_000, epochs=2),
     "lstm": _network("lstm", 5_000, epochs=10),
     "nbow": _network("nbow", 20_000, epochs=4, batch_size=50, length_percentile=98.0),
     "kim_cnn": _network("kim_cnn", 20_000, epochs=3, batch_size=50, length_percentile=90.0),
 }
-
-
-def entry_for(name: str) -> Entry:
-    """Look a classifier up by its name, which may have settings after it."""
-    kind = name.strip().partition(":")[0]
-    if kind not in CLASSIFIERS:
-        raise UsageError(f"There is no classifier {kind!r}. There are: {', '.join(CLASSIFIERS)}.")
-    return CLASSIFIERS[kind]

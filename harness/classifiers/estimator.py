@@ -1,7 +1,7 @@
 """SVMlight as a scikit-learn estimator, for `Pipeline`, `GridSearchCV` and the like."""
 
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,54 +9,79 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from harness.arrays import Array, distinct, keep_columns
+from harness.arrays import Array, Sparse, distinct, keep_columns
 from harness.svmlight.binaries import is_complete
-from harness.svmlight.options import LearnOptions
+from harness.svmlight.model import Hyperplane
+from harness.svmlight.options import Kernel, LearnOptions, Signed
 from harness.svmlight.process import RunLocation
-from harness.svmlight.runner import SVMLight
+from harness.svmlight.runner import Examples, SVMLight
 
 
 class SVMLightClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """A linear SVM for two classes, trained by `svm_learn` and scored by `svm_classify`.
+    """An SVM for two classes, trained by `svm_learn` and scored by `svm_classify`.
 
-    `C` and `j` are its options -c and -j; None keeps its defaults.
+    The parameters are its options -c, -j, -t, -d, -g or -s, -r and -b. None keeps its default.
     """
 
-    def __init__(self, C: float | None = None, j: float | None = None) -> None:
+    def __init__(
+        self,
+        C: float | None = None,
+        j: float | None = None,
+        kernel: Kernel = "linear",
+        degree: int | None = None,
+        gamma: float | None = None,
+        coef0: float | None = None,
+        bias: bool = True,
+    ) -> None:
         self.C = C
         self.j = j
+        self.kernel = kernel
+        self.degree = degree
+        self.gamma = gamma
+        self.coef0 = coef0
+        self.bias = bias
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Train on a row of `X` for each label in `y`."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Train on a row of `X` for each label in `y`. A row's weight is a factor of its C."""
         X, y = validate_data(self, X, y, accept_sparse="csr")
         check_classification_targets(y)
+        matrix, costs = csr_array(X), None
+        if sample_weight is not None:
+            costs = _checked_weights(sample_weight, len(y))
+            matrix, y, costs = matrix[costs > 0], y[costs > 0], costs[costs > 0]
         self.classes_, indices = np.unique(y, return_inverse=True)
         if (count := len(self.classes_)) != 2:
             raise ValueError(
                 f"Only binary classification is supported. The labels have {count} class(es)."
             )
-        # Each of SVMlight's steps visits every feature id, so it is given only those in use.
-        matrix = csr_array(X)
-        self.used_columns_ = distinct(matrix.indices[matrix.data != 0])
-        matrix = keep_columns(matrix, self.used_columns_)
-        names, options = [str(row) for row in range(len(y))], LearnOptions(self.C, self.j)
-        self.trained_ = _svmlight().learn(matrix, 2 * indices - 1, names, options)
-        self.intercept_ = np.array([self.trained_.hyperplane.bias])
+        # Each step of a linear problem visits every feature id, so only those in use are passed.
+        is_linear = self.kernel == "linear"
+        self.used_columns_ = distinct(matrix.indices[matrix.data != 0]) if is_linear else None
+        names = [str(row) for row in range(len(y))]
+        examples = Examples(self._passed(matrix), 2 * indices - 1, names, costs)
+        coef0 = cast(Signed | None, self.coef0)
+        options = LearnOptions(
+            self.C, self.j, self.kernel, self.degree, self.gamma, coef0, self.bias
+        )
+        self.trained_ = _svmlight().learn(examples, options)
+        self.intercept_ = np.array([self.trained_.function.bias])
         return self
 
     @property
     def coef_(self) -> Array:
         """The weight of each feature, in one row."""
         check_is_fitted(self)
+        if not isinstance(self.trained_.function, Hyperplane):
+            raise AttributeError("Only a linear kernel has coef_.")
         weights = np.zeros((1, self.n_features_in_))
-        weights[0, self.used_columns_] = self.trained_.hyperplane.weights
+        weights[0, self.used_columns_] = self.trained_.function.weights
         return weights
 
     def decision_function(self, X: Any) -> Array:
         """`svm_classify`'s score for each row, above 0 for the second of `classes_`."""
         check_is_fitted(self)
         X = validate_data(self, X, accept_sparse="csr", reset=False)
-        return _svmlight().classify(self.trained_, keep_columns(csr_array(X), self.used_columns_))
+        return _svmlight().classify(self.trained_, self._passed(csr_array(X)))
 
     def predict(self, X: Any) -> Array:
         """The class of each row."""
@@ -68,6 +93,18 @@ class SVMLightClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.sparse = True
         tags.classifier_tags.multi_class = False
         return tags
+
+    def _passed(self, matrix: Sparse) -> Sparse:
+        return matrix if self.used_columns_ is None else keep_columns(matrix, self.used_columns_)
+
+
+def _checked_weights(sample_weight: Any, rows: int) -> Array:
+    weights = np.asarray(sample_weight, float)
+    if weights.shape != (rows,) or not np.isfinite(weights).all() or (weights < 0).any():
+        raise ValueError(f"sample_weight must be {rows} finite numbers, none of them below 0.")
+    if not weights.any():
+        raise ValueError("sample_weight must have a weight that is not zero.")
+    return weights
 
 
 def _svmlight() -> SVMLight:

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from harness import cancellation
-from harness.arrays import Array, Arrays, Sparse, from_words, to_words
+from harness.arrays import Array, Arrays, Sparse, from_sparse, from_words, to_sparse, to_words
 from harness.classifiers.base import Classifier, Fitted, Reasons, Training
 from harness.corpus.documents import Documents
 from harness.store import digest
@@ -38,13 +37,8 @@ class FittedKnn(Fitted):
         return [[(self.ids[n], float(self.labels[n])) for n in row] for row in rows]
 
     def to_arrays(self) -> Arrays:
-        return super().to_arrays() | {
-            "values": self.vectors.data,
-            "columns": self.vectors.indices,
-            "row_starts": self.vectors.indptr,
-            "labels": self.labels,
-            "ids": from_words(self.ids),
-        }
+        examples = {"labels": self.labels, "ids": from_words(self.ids)}
+        return super().to_arrays() | from_sparse(self.vectors) | examples
 
     def _neighbours(self, documents: Documents) -> Array:
         """For each document, the rows of its K nearest training reviews, nearest first."""
@@ -74,8 +68,7 @@ class Knn(Classifier):
 
     def restore(self, arrays: Arrays) -> FittedKnn:
         features, labels = self.features.restore(arrays), arrays["labels"]
-        parts = arrays["values"], arrays["columns"], arrays["row_starts"]
-        vectors = csr_array(parts, (len(labels), len(features)))
+        vectors = to_sparse(arrays, features.width)
         return FittedKnn(features, self.k, self.distance, vectors, labels, to_words(arrays["ids"]))
 
 

@@ -9,6 +9,7 @@ from harness.classifiers.base import Classifier, Details, Training
 from harness.classifiers.linear import FittedLinear
 from harness.corpus.documents import Documents, Labelled
 from harness.features.listed import ListedWords
+from harness.features.marks import NEGATED
 
 _MOST_WORDS_LISTED, _MISLEADING_WORDS = 100, 10
 
@@ -20,10 +21,15 @@ class FittedLexicon(FittedLinear):
         return super().score(documents).round(9)  # so that 0.1 + 0.2 - 0.3 ties
 
     def details(self, scored: dict[str, Labelled]) -> Details:
-        is_short = len(self.weights) <= _MOST_WORDS_LISTED
+        listed = {
+            side: [entry for entry in entries if not entry[0].startswith(NEGATED)]
+            for side, entries in self.strongest(2 * _MOST_WORDS_LISTED).items()
+        }
+        is_short = len(self.weights) <= 2 * _MOST_WORDS_LISTED
+        is_short &= sum(map(len, listed.values())) <= _MOST_WORDS_LISTED
         misled = [self._most_misled(scored, side) for side in (-1, 1)]
         return {
-            "listed": self.strongest(_MOST_WORDS_LISTED) if is_short else None,
+            "listed": listed if is_short else None,
             "misled": [review for review in misled if review],
         }
 
@@ -54,7 +60,6 @@ class Lexicon(Classifier):
 
     features: ListedWords
 
-    fixed = ("features", "min_count", "max_features", "unit_length")
     can_tie = True
     needs_training = False
 

@@ -29,12 +29,16 @@ class FittedLinear(Fitted):
             start + np.argsort(-np.abs(pushes[start:end]), kind="stable")[:most]
             for start, end in pairwise(matrix.indptr)
         ]
+        strongest = [row[pushes[row] != 0] for row in strongest]
         columns = distinct(matrix.indices[np.concatenate(strongest)])
         names = dict(zip(columns, self.features.names(columns)))
-        return [
-            [(names[matrix.indices[n]], float(pushes[n])) for n in row if pushes[n]]
-            for row in strongest
-        ]
+        return [[(names[matrix.indices[n]], float(pushes[n])) for n in row] for row in strongest]
+
+    def featureless(self, documents: Documents, scores: Array) -> Documents:
+        at_the_bias = np.isclose(scores, self.bias)  # the others need no second look
+        if not at_the_bias.any():
+            return documents[at_the_bias]
+        return super().featureless(documents[at_the_bias], scores[at_the_bias])
 
     def details(self, scored: dict[str, Labelled]) -> Details:
         are_words = self.features.definition.is_plain_words

@@ -91,6 +91,7 @@ class Logistic(Linear):
     epochs: int = 300
 
     def check(self) -> None:
+        super().check()
         if not (0 < self.learning_rate <= 1e6 and self.momentum < 1):
             raise UsageError("learning_rate must be above 0 (up to 1e6), and momentum below 1.")
 

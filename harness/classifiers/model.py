@@ -1,9 +1,12 @@
-"""A trained classifier as one file, which needs neither its corpus nor SVMlight."""
+"""A trained classifier as one file, which needs neither its corpus nor SVMlight.
+
+It holds no code. For a user's function it names the file and its digest.
+"""
 
 import zipfile
 import zlib
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,13 +16,20 @@ import numpy as np
 from harness import arrays
 from harness.archives import check_expansion
 from harness.arrays import Array
+from harness.classifiers.assembly import NamedSet, assemble, built_in_set
 from harness.classifiers.base import Classifier, Fitted, Reasons
-from harness.classifiers.settings import configured, settings_of
-from harness.classifiers.spec import Candidate, Spec, build
+from harness.classifiers.candidates import Candidate
+from harness.classifiers.settings import configured, saved_settings
+from harness.classifiers.spec import Spec
 from harness.corpus.documents import Documents
 from harness.errors import HarnessError, UsageError
+from harness.features.base import FeatureSet
+from harness.features.functions import FunctionSet
+from harness.features.user_code import UserFunction
 from harness.predictions import predicted_labels
 from harness.reading.decoding import printable
+from harness.reading.labels import spelling
+from harness.reading.record import Classes
 from harness.version import __version__
 
 FORMAT = 1
@@ -32,25 +42,46 @@ class Model:
     name: str
     classifier: Classifier
     fitted: Fitted
+    spellings: dict[str, str] = field(default_factory=dict)  # of pos and neg, if they have others
+
+    @property
+    def classes(self) -> Classes:
+        """What its labels mean, if they are not pos and neg."""
+        return {spelling(own): 1 if side == "pos" else -1 for side, own in self.spellings.items()}
+
+    @property
+    def uses_pytorch(self) -> bool:
+        """Whether it is a network, or has a pretrained model among its features."""
+        return "torch" in self.classifier.libraries or self.classifier.features.is_pretrained
 
     def predict(self, texts: Iterable[str]) -> list[str]:
         """`pos` or `neg` for each text; a word list can also answer `tie`."""
-        return predicted_labels(self.score(texts), self.classifier.can_tie)
+        return self.labels(self.score(texts))
 
     def score(self, texts: Iterable[str]) -> Array:
         """A score for each text, above 0 for a positive one."""
-        documents = _documents(texts)
+        documents = as_documents(texts)
         return self.fitted.score(documents) if documents else np.empty(0)
 
     def explain(self, texts: Iterable[str], most: int = 10) -> list[Reasons]:
         """For each text, the terms that move its score most, with what each adds."""
-        documents = _documents(texts)
+        if not isinstance(most, int) or most < 1:
+            raise UsageError(f"most must be a whole number from 1, not {most!r}.")
+        documents = as_documents(texts)
         return self.fitted.explain(documents, most) if documents else []
 
+    def labels(self, scores: Array) -> list[str]:
+        """The label that each score stands for."""
+        labels = predicted_labels(scores, self.classifier.can_tie)
+        return [self.spellings.get(label, label) for label in labels]
 
-def _documents(texts: Iterable[str]) -> Documents:
-    if isinstance(texts, str):
-        raise UsageError("Give a list of texts, not one string.")
+
+def as_documents(texts: Iterable[str]) -> Documents:
+    """A caller's strings, with a clear error for anything that only looks like a list of them."""
+    if getattr(texts, "ndim", 1) > 1:
+        raise UsageError('Give one column of texts, such as df["text"], not a table.')
+    if isinstance(texts, str | bytes | Mapping | Set) or not isinstance(texts, Iterable):
+        raise UsageError(f"Give a list of texts, not one {type(texts).__name__}.")
     listed: list[Any] = list(texts)
     for number, text in enumerate(listed, 1):
         if not isinstance(text, str):
@@ -58,29 +89,40 @@ def _documents(texts: Iterable[str]) -> Documents:
     return Documents.of([printable(text) for text in listed])
 
 
-def saved_settings(classifier: Classifier) -> dict[str, Any]:
-    """All of a classifier's settings, so that a saved model outlives a change of defaults."""
-    values = {name: setting.value for name, setting in settings_of(classifier).items()}
-    return {name: v.name if isinstance(v, Path) else v for name, v in values.items()}
-
-
-def save_model(spec: Spec, candidate: Candidate, fitted: Fitted) -> bytes:
+def save_model(
+    spec: Spec, candidate: Candidate, fitted: Fitted, spellings: dict[str, str] | None = None
+) -> bytes:
     """The content of a model's `.npz` file."""
     header = {
         "format": FORMAT,
         "written_by": __version__,
         "name": spec.name,
         "kind": spec.kind,
-        "features": candidate.chosen.get("features"),
+        "sets": [saved_set(*named) for named in candidate.sets],
         "settings": saved_settings(candidate.classifier),
-        "downloads": {pin.name: pin.digest for pin in candidate.classifier.features.downloads},
+        "spellings": spellings or {},
+        "downloads": _pinned(candidate.classifier),
     }
     return arrays.to_npz({"header": arrays.from_json(header), **fitted.to_arrays()})
 
 
-def load_model(path: str | PathLike[str]) -> Model:
-    """Open a file from `results/models/`."""
-    file = Path(path)
+def saved_set(name: str, features: FeatureSet) -> dict[str, Any]:
+    """One of a classifier's feature sets, as JSON."""
+    saved: dict[str, Any] = {"name": name, "settings": saved_settings(features)}
+    if isinstance(features, FunctionSet):
+        saved["files"] = dict(features.function.digests)
+    return saved
+
+
+def load_model(path: str | PathLike[str], workspace: str | PathLike[str] | None = None) -> Model:
+    """Open a saved model, without running any code.
+
+    The file of a feature function must be in `workspace`. That is by default the one in whose
+    `results/models/` the model lies, or else the current folder.
+    """
+    if not isinstance(path, str | PathLike) or not isinstance(workspace, str | PathLike | None):
+        raise UsageError("load_model takes the paths of a model's file and of a workspace.")
+    file = Path(path).expanduser()
     if not file.is_file():
         raise UsageError(f"There is no model file {file}.")
     try:
@@ -91,12 +133,40 @@ def load_model(path: str | PathLike[str]) -> Model:
         header = arrays.to_json(saved["header"])
         if header["format"] > FORMAT:
             raise HarnessError(f"{file} is from a newer harness ({header['written_by']}). Upgrade.")
-        classifier = configured(build(header["kind"], header["features"]), header["settings"])
-        pinned = {pin.name: pin.digest for pin in classifier.features.downloads}
-        if header["downloads"] != pinned:
+        root = Path(workspace).expanduser() if workspace else _workspace_of(file)
+        classifier = assemble(header["kind"], _sets(header, root.absolute()), header["settings"])
+        if header["downloads"] != _pinned(classifier):
             raise HarnessError(f"{file} was trained with other downloads than this harness pins.")
-        return Model(header["name"], classifier, classifier.restore(saved))
+        spellings = header.get("spellings", {})
+        return Model(header["name"], classifier, classifier.restore(saved), spellings)
     except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError) as error:
         raise HarnessError(
             f"{file} is not a whole saved model ({error}). Those end in .npz."
         ) from error
+
+
+def _sets(header: dict[str, Any], root: Path) -> list[NamedSet]:
+    if name := header.get("features"):  # as version 1.0.0 named the one set of nb or me
+        return [(name, configured(built_in_set(name), header["settings"]))]
+    sets: list[NamedSet] = []
+    for saved in header.get("sets", []):
+        features: FeatureSet
+        if "files" in saved:
+            file, _, name = saved["name"].partition(":")
+            features = FunctionSet(
+                function=UserFunction(file, name, (*saved["files"].items(),), root)
+            )
+            features.check()
+        else:
+            features = built_in_set(saved["name"])
+        sets.append((saved["name"], configured(features, saved["settings"])))
+    return sets
+
+
+def _workspace_of(file: Path) -> Path:
+    folder = file.absolute().parent
+    return folder.parents[1] if folder.parts[-2:] == ("results", "models") else Path()
+
+
+def _pinned(classifier: Classifier) -> dict[str, str]:
+    return {pin.name: pin.digest for pin in classifier.features.downloads}

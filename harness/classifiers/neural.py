@@ -71,7 +71,8 @@ class Neural(Classifier):
     learning_rate: float = 0.001
     length_percentile: float = 70  # reviews are cut or padded to this percentile of length
 
-    fixed = ("features", "network", "counts", "unit_length", "bigrams")
+    fixed = ("network", "counts", "unit_length", "tfidf", "bigrams")
+    libraries = ("torch",)
 
     @property
     def architecture(self) -> Architecture:

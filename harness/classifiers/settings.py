@@ -1,14 +1,15 @@
 """A classifier's settings are the fields of its dataclass and of those nested in it."""
 
 import math
-import re
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import Field, fields, is_dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
 from harness.errors import UsageError
+from harness.features.word_sets import Words
+from harness.svmlight.options import Signed
 
 T = TypeVar("T")
 
@@ -17,6 +18,11 @@ _BOOLEANS = {
     **dict.fromkeys(["false", "no", "off", "0"], False),
 }
 _LARGEST = 10**9
+_NUMBERS = {
+    int: (int, 1, "a whole number from 1"),
+    float: (float, 0, "a number from 0"),
+    Signed: (float, -_LARGEST, "a number"),
+}
 
 
 class Setting(NamedTuple):
@@ -28,15 +34,23 @@ class Setting(NamedTuple):
     @property
     def is_verbatim(self) -> bool:
         """Whether it names a file or a model, whose slashes do not list values to search."""
-        return bool({str, Path} & {self.kind, *get_args(self.kind)})
+        return bool({str, Path, Words} & {self.kind, *get_args(self.kind)})
 
-    def parse(self, name: str, text: str) -> Any:
-        """The value that a user's text stands for."""
+    @property
+    def takes_words(self) -> bool:
+        """Whether a list is its one value, and not several to search."""
+        return Words in get_args(self.kind)
+
+    def parse(self, name: str, text: str, folder: Path = Path()) -> Any:
+        """The value that a user's text stands for. A file's path starts from `folder`."""
         choices = get_args(self.kind)
         kind = choices[0] if type(None) in choices else self.kind
         word = text.strip().lower()
         if self.is_verbatim and text:
-            return Path(text).expanduser() if kind is Path else text
+            path = folder / Path(text).expanduser()
+            if kind is Words:
+                return Words.read(path)
+            return path if kind is Path else text
         if type(None) in choices and word in ("none", "default"):
             return None
         if get_origin(kind) is Literal:
@@ -48,23 +62,13 @@ class Setting(NamedTuple):
             if word in _BOOLEANS:
                 return _BOOLEANS[word]
             wanted = "true or false"
-        else:
-            least = 1 if kind is int else 0
-            if kind in (int, float) and least <= (number := _number(word, kind)) <= _LARGEST:
+        elif kind in _NUMBERS:
+            convert, least, wanted = _NUMBERS[kind]
+            if least <= (number := _number(word, convert)) <= _LARGEST:
                 return number
-            wanted = {int: "a whole number from 1", float: "a number from 0"}.get(kind, "a name")
+        else:
+            wanted = "a name"
         raise UsageError(f"{name} must be {wanted}, not {text!r}.")
-
-
-def parse_settings(typed: str) -> dict[str, str]:
-    """Split `c=1,min_count=2` into names and the texts of their values."""
-    pairs = {}
-    for item in re.split(r",\s*(?=\w+\s*=)", typed) if typed else []:
-        name, equals, value = item.partition("=")
-        if not equals or name.strip() in pairs:
-            raise UsageError(f"Write each setting once, as name=value; {item!r} is not that.")
-        pairs[name.strip()] = value
-    return pairs
 
 
 def _number(word: str, kind: Any) -> Any:
@@ -77,7 +81,7 @@ def _number(word: str, kind: Any) -> Any:
 def settings_of(owner: Any) -> dict[str, Setting]:
     """All settings of a dataclass and of those nested in it, by name."""
     found: dict[str, Setting] = {}
-    for field in fields(owner):
+    for field in _tunable(owner):
         value = getattr(owner, field.name)
         if is_dataclass(value):
             found |= settings_of(value)
@@ -89,14 +93,27 @@ def settings_of(owner: Any) -> dict[str, Setting]:
 def configured(owner: T, values: Mapping[str, Any]) -> T:
     """A copy of a dataclass with these values for its settings, at any depth."""
     subject: Any = owner
-    changes = {}
-    for field in fields(subject):
+    changes: dict[str, Any] = {}
+    for field in _tunable(subject):
         if is_dataclass(value := getattr(subject, field.name)):
             changes[field.name] = configured(value, values)
         elif field.name in values:
-            changes[field.name] = values[field.name]
+            given = values[field.name]
+            changes[field.name] = Words(given) if isinstance(given, list) else given
     result: T = replace(subject, **changes)
     return result
+
+
+def saved_settings(owner: Any) -> dict[str, Any]:
+    """All settings as JSON, so that a saved model outlives a change of defaults."""
+    saved = {}
+    for name, (_, value) in settings_of(owner).items():
+        saved[name] = value.name if isinstance(value, Path) else value
+    return saved
+
+
+def _tunable(owner: Any) -> list[Field[Any]]:
+    return [field for field in fields(owner) if field.metadata.get("is_setting", True)]
 
 
 _kinds = cache(get_type_hints)

@@ -7,17 +7,19 @@ from sklearn.naive_bayes import MultinomialNB
 
 from harness.classifiers.base import Training
 from harness.classifiers.linear import FittedLinear, Linear
-from harness.errors import UsageError
+from harness.errors import HarnessError, UsageError
 
 
 class NaiveBayes(Linear):
     """Multinomial naive Bayes, with add-one smoothing."""
 
-    fixed = ()
     libraries = ("scikit-learn",)
 
     def fit(self, training: Training) -> FittedLinear:
         features, matrix = self.vectorise(training)
+        if (matrix.data < 0).any():
+            [name] = features.names(matrix.indices[matrix.data < 0][:1])
+            raise HarnessError(f"Naive Bayes takes no values below 0, and {name!r} has one.")
         model = MultinomialNB(alpha=1).fit(matrix.astype(float), training.reviews.labels)
         (negative, positive), priors = model.feature_log_prob_, model.class_log_prior_
         return FittedLinear(features, positive - negative, priors[1] - priors[0])
@@ -29,7 +31,6 @@ class MaximumEntropy(Linear):
 
     c: float = 0.1
 
-    fixed = ()
     libraries = ("scikit-learn",)
 
     def check(self) -> None:

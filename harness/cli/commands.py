@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from harness.classifiers.catalogue import entry_for
+from harness.classifiers.definitions import Experiments
 from harness.cli.console import progress, say, write
 from harness.cli.flags import shared_flags
 from harness.errors import UsageError
@@ -21,18 +21,20 @@ app = typer.Typer(
 )
 
 
-def _known(names: list[str] | None) -> list[str]:
+def _checked(names: list[str] | None, options: Options) -> list[str]:
+    """The names, once they are known to stand for something. This needs no slow import."""
+    experiments = Experiments.read(workspace_root(options))
     for name in names or ():
-        entry_for(name)
-    return names or []  # some versions of typer fail on a callback's None
+        experiments.define(name)
+    return names or []
 
 
 Classifiers = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="CLASSIFIER",
-        callback=_known,
-        help="Such as unigrams, unigrams:c=0.1 or knn:k=1/3/5. Default: baseline and the six sets.",
+        help="Such as unigrams, unigrams+adjectives:c=0.1, knn:k=1/3/5, or a name in "
+        "experiments.toml. Default: baseline, the six sets and those names.",
     ),
 ]
 
@@ -56,11 +58,12 @@ def _harness(
 @shared_flags()
 def run_all(options: Options, classifiers: Classifiers = None) -> None:
     """Everything: set-up, features, training and the report."""
+    names = _checked(classifiers, options)
     from harness.cli.display import show_finished
     from harness.pipeline import stages
 
     with progress("Training") as options["progress"]:
-        finished = stages.run_all(classifiers or [], options)
+        finished = stages.run_all(names, options)
     show_finished(finished)
 
 
@@ -70,16 +73,17 @@ def features(
     options: Options,
     sets: Annotated[
         list[str] | None,
-        typer.Argument(metavar="SET", callback=_known, help="Default: the five fixed sets."),
+        typer.Argument(metavar="SET", help="Default: the five fixed sets."),
     ] = None,
 ) -> None:
     """Write the splits and the SVMlight feature files."""
+    names = _checked(sets, options)
     from harness.cli.display import show_tables
     from harness.pipeline import holdout
     from harness.report.table import Table
 
     with open_workspace(options) as workspace, progress("Features") as options["progress"]:
-        sizes = holdout.write_features(workspace, sets or [], options)
+        sizes = holdout.write_features(workspace, names, options)
     show_tables({"feature_counts": Table.of({"set": s, "features": n} for s, n in sizes.items())})
 
 
@@ -87,11 +91,12 @@ def features(
 @shared_flags()
 def train(options: Options, classifiers: Classifiers = None) -> None:
     """Train and score classifiers, up to predictions.csv."""
+    names = _checked(classifiers, options)
     from harness.cli.display import show_finished
     from harness.pipeline import stages
 
     with progress("Training") as options["progress"]:
-        finished = stages.train(classifiers or [], options)
+        finished = stages.train(names, options)
     show_finished(finished, has_report=False)
 
 
@@ -143,16 +148,17 @@ def cv(
     folds: Annotated[int, typer.Option(metavar="N", help="How many folds.")] = 10,
 ) -> None:
     """Cross-validate classifiers, into results/cv/."""
+    names = _checked(classifiers, options)
     from harness.cli.display import show_finished
     from harness.pipeline import stages
 
     with progress("Cross-validating") as options["progress"]:
-        finished = stages.cross_validate(classifiers or [], folds, options)
+        finished = stages.cross_validate(names, folds, options)
     show_finished(finished)
 
 
 @app.command()
-@shared_flags(without=("test", "split", "replace"))
+@shared_flags(without=("test", "split", "hide_test", "replace"))
 def replicate(options: Options) -> None:
     """Reproduce Pang et al.'s 2002 table on polarity-v1, into results/replicate/."""
     from harness.cli.display import show_finished
@@ -213,6 +219,18 @@ def stats(
     with open_workspace(options) as workspace:
         show_statistics(describe_corpus(workspace, clean, options))
     say(f"Before and after {clean}. The tables and a plot are in {workspace.root / STATISTICS}")
+
+
+@app.command()
+@shared_flags("workspace")
+def remove(
+    options: Options, classifiers: Annotated[list[str], typer.Argument(metavar="CLASSIFIER")]
+) -> None:
+    """Take classifiers and their files out of the workspace."""
+    from harness.pipeline import removing
+
+    with open_workspace(options) as workspace:
+        removing.remove(workspace, classifiers)
 
 
 @app.command()

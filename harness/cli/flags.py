@@ -7,7 +7,7 @@ from typing import Annotated, Any, cast
 
 import typer
 
-from harness.pipeline.options import Options, check_options
+from harness.pipeline.options import OPPOSITE_FLAGS, Options, check_options
 
 _DATA, _READING, _RUNNING = "Data", "Reading files", "Running"
 
@@ -21,6 +21,7 @@ _FLAGS: dict[str, tuple[type, str, str, str]] = {
     "test": (str, "PATH", _DATA, "A test set that is kept apart, with or without labels."),
     "split": (str, "A/B/C", _DATA, "Shares of train/validation/test. Default: 80/10/10."),
     "seed": (int, "N", _DATA, "For random splits and training. Default: 0."),
+    "hide_test": (bool, "", _DATA, "Keep the test split out of every output, until it is shown."),
     "text_column": (str, "NAME", _READING, "The column of texts, by name or number."),
     "label_column": (str, "NAME", _READING, "The column of labels, by name or number."),
     "id_column": (str, "NAME", _READING, "The column of ids, or none for row numbers."),
@@ -63,8 +64,8 @@ def shared_flags(*only: str, without: tuple[str, ...] = ()) -> Callable[[Command
 def _parameter(name: str) -> inspect.Parameter:
     kind, metavar, panel, text = _FLAGS[name]
     flag = f"--{name.replace('_', '-')}"
-    if name == "header":
-        flag += "/--no-header"
+    if name in OPPOSITE_FLAGS:
+        flag += f"/{OPPOSITE_FLAGS[name]}"
     option = typer.Option(flag, metavar=metavar or None, help=text, rich_help_panel=panel)
     annotation: Any = Annotated[kind | None, option]
     return inspect.Parameter(

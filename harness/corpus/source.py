@@ -26,6 +26,7 @@ from harness.store import digest
 
 _USUAL_SHARES = [80.0, 10.0, 10.0]
 _SHARES_WITHOUT_TEST = [80.0, 10.0, 0.0]
+_ALL_FOR_TRAINING = [100.0, 0.0, 0.0]
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Source(ReadOptions):
     test: str | None = None
     split: str | None = None
     seed: int = 0
+    hide_test: bool | None = None  # None where neither --hide-test nor --show-test was given
 
 
 @dataclass(frozen=True)
@@ -61,15 +63,8 @@ class Dataset:
     @cached_property
     def split(self) -> Corpus:
         """The reviews in training, validation and test splits."""
-        source, read = self.source, self._read
-        shares = parse_shares(source.split) if source.split else None
-        if source.test and shares and shares[2]:
-            raise UsageError("With --test, give the test split no share: --split 90/10/0.")
-        notes = Notes(read.notes)
-        if shares is None and len(set(read.reviews.splits)) > 1:
-            parts = _own_splits(read, notes)
-        else:
-            parts = _cut(_pooled(read, notes, "--split"), shares, source, notes)
+        source, read, notes = self.source, self._read, Notes(self._read.notes)
+        parts = self._own_parts(notes)
         readings = [read.reading]
         if source.test:
             if own := parts["test"]:
@@ -81,15 +76,40 @@ class Dataset:
         _refuse_absent_labels(source, readings)
         corpus = Corpus(_in_one_collection(parts, notes), notes, read.reading)
         _check_test(corpus)
+        if source.hide_test and "test" in corpus.parts:
+            notes.tell("The test split is hidden until --show-test.")
+            shown = {split: part for split, part in parts.items() if split != "test"}
+            if not any(shown.values()):
+                raise UsageError("With --hide-test, no reviews are left. Give another --split.")
+            return Corpus(_in_one_collection(shown, Notes()), notes, read.reading)
         return corpus
 
-    def pooled(self, reason: str) -> Corpus:
-        """All labelled reviews as one part, named `all`. A test set given apart stays apart."""
+    def pooled(self, reason: str, without_test: bool | None = None) -> Corpus:
+        """All labelled reviews as one part, named `all`. A test set given apart stays apart.
+
+        So does the corpus's own test split, by default if it is hidden.
+        """
         read, notes = self._read, Notes(self._read.notes)
         if not self.source.test:
             _refuse_absent_labels(self.source, [read.reading])
-        parts = _in_one_collection({"all": _pooled(read, notes, reason)}, notes)
-        return Corpus(parts, notes, read.reading)
+        reviews = _pooled(read, notes, reason)
+        if self.source.hide_test if without_test is None else without_test:
+            test_rows = self._own_parts(Notes())["test"].documents.rows
+            reviews = reviews[~np.isin(reviews.documents.rows, test_rows)]
+            notes.tell("The test split is hidden, and so stays out.")
+        return Corpus(_in_one_collection({"all": reviews}, notes), notes, read.reading)
+
+    def _own_parts(self, notes: Notes) -> dict[str, Labelled]:
+        """The corpus in splits, before any test set that is given apart."""
+        source, read = self.source, self._read
+        shares = parse_shares(source.split) if source.split else None
+        if source.test and shares and shares[2]:
+            raise UsageError("With --test, give the test split no share: --split 90/10/0.")
+        if shares is None and len(set(read.reviews.splits)) > 1:
+            return _own_splits(read, notes)
+        if shares is None and source.test and read.reading.holds_vectors:
+            shares = _ALL_FOR_TRAINING  # as svm_learn would take the file
+        return _cut(_pooled(read, notes, "--split"), shares, source, notes)
 
     @cached_property
     def _read(self) -> LabelledReviews:

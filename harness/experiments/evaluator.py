@@ -10,7 +10,8 @@ import numpy as np
 
 from harness.arrays import Array, offsets
 from harness.classifiers.base import Details, Fitted, Training
-from harness.classifiers.spec import Candidate, Spec
+from harness.classifiers.candidates import Candidate
+from harness.classifiers.spec import Spec
 from harness.corpus.documents import Documents, Labelled
 from harness.errors import TooLittleData
 from harness.experiments.executors import Executors

@@ -6,7 +6,7 @@ import numpy as np
 
 from harness.arrays import Array, Arrays
 from harness.classifiers.base import Fitted, Training
-from harness.classifiers.spec import Candidate
+from harness.classifiers.candidates import Candidate
 from harness.corpus.documents import Documents
 from harness.errors import HarnessError, TooLittleData
 from harness.store import Store, digest

@@ -1,8 +1,9 @@
 """What all feature sets share: from blocks to one matrix, whose columns are commonest first."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from harness.features.weighting import scale_rows
 # Rounded values keep feature files short and readable. Saved models round in the same way.
 _DECIMALS = 5
 
+NO_SETTING = {"is_setting": False}  # marks a field that says what a set is, not how it is tuned
+
 
 @dataclass(frozen=True)
 class FittedFeatures:
@@ -25,9 +28,15 @@ class FittedFeatures:
     definition: "FeatureSet"
     blocks: SideBySide
     column_order: Array  # for each feature, its column among the blocks'
+    idf: Array | None = None  # each feature's inverse document frequency, for TF-IDF values
 
     def __len__(self) -> int:
         return len(self.column_order)
+
+    @property
+    def width(self) -> int:
+        """The number of columns that `transform` gives."""
+        return len(self)
 
     @property
     def totals(self) -> Array:
@@ -36,16 +45,22 @@ class FittedFeatures:
 
     def transform(self, documents: Documents) -> Sparse:
         """A row for each document, and a column for each feature."""
-        matrix = self.blocks.transform(documents)
-        if not np.array_equal(self.column_order, np.arange(matrix.shape[1])):
-            matrix = matrix[:, self.column_order]
-        matrix = matrix.tocsc().tocsr()  # sorts each row's ids, sooner than sort_indices does
-        if self.definition.unit_length:
+        matrix = self.unweighted(documents)
+        if self.idf is not None:
+            matrix.data *= self.idf.take(matrix.indices)
+        if self.definition.unit_length or self.idf is not None:
             scale_rows(matrix, 1)
         if (matrix.data != 1).any():
             matrix.data[:] = matrix.data.astype(float).round(_DECIMALS)
             matrix.eliminate_zeros()
         return matrix
+
+    def unweighted(self, documents: Documents) -> Sparse:
+        """The blocks' values, in the features' order."""
+        matrix = self.blocks.transform(documents)
+        if not np.array_equal(self.column_order, np.arange(matrix.shape[1])):
+            matrix = matrix[:, self.column_order]
+        return matrix.tocsc().tocsr()  # sorts each row's ids, sooner than sort_indices does
 
     def names(self, columns: Array | slice = slice(None)) -> list[str]:
         """The terms that these features stand for; by default, all."""
@@ -53,7 +68,8 @@ class FittedFeatures:
 
     def to_arrays(self) -> Arrays:
         """The form in which it is saved."""
-        return self.blocks.to_arrays() | {"order": self.column_order}
+        idf = {} if self.idf is None else {"idf": self.idf}
+        return self.blocks.to_arrays() | {"order": self.column_order} | idf
 
 
 @dataclass(frozen=True)
@@ -64,6 +80,9 @@ class FeatureSet(ABC):
     min_count: int = 4
     max_features: int | None = None
     unit_length: bool = False
+    tfidf: bool = False  # counts times smoothed inverse document frequency, at unit length
+
+    fixed: ClassVar[tuple[str, ...]] = ()  # fields that are not offered as settings
 
     @abstractmethod
     def blocks(self) -> list[Block]:
@@ -77,7 +96,13 @@ class FeatureSet(ABC):
     @property
     def files(self) -> list[Path]:
         """The files and folders that it is made from, besides the corpus: a word list, say."""
-        return []
+        stop_words = self.cleaning.stop_words
+        return [stop_words.path] if stop_words and stop_words.path else []
+
+    @property
+    def is_pretrained(self) -> bool:
+        """Whether a pretrained model gives any of its features."""
+        return False
 
     @property
     def model_revision(self) -> str:
@@ -103,9 +128,15 @@ class FeatureSet(ABC):
         if not len(blocks.totals):
             raise TooLittleData(self.why_empty())
         commonest_first = np.argsort(-blocks.totals, kind="stable")[: self.max_features]
-        return FittedFeatures(self, blocks, commonest_first.astype(np.int32))
+        fitted = FittedFeatures(self, blocks, commonest_first.astype(np.int32))
+        if not self.tfidf:
+            return fitted
+        columns = fitted.unweighted(training.documents).indices
+        frequencies = np.bincount(columns, minlength=len(fitted))
+        idf = np.log((1 + len(training)) / (1 + frequencies)) + 1
+        return replace(fitted, idf=idf.astype(np.float32))
 
     def restore(self, arrays: Arrays) -> FittedFeatures:
         """The fitted features that saved these arrays."""
         blocks = SideBySide.restore(self.blocks(), arrays)
-        return FittedFeatures(self, blocks, arrays["order"])
+        return FittedFeatures(self, blocks, arrays["order"], arrays.get("idf"))

@@ -88,12 +88,7 @@ class FittedTerms:
         collection = documents.collection
         counts = self.block.selection.terms.counts(collection)
         columns = collection.cached(self.lookup_key, lambda: counts.columns(self.vocabulary))
-        matrix = counts.matrix[documents.rows][:, columns]
-        if self.block.counts:
-            matrix.data = matrix.data.astype(np.float32)
-        else:
-            matrix.data = np.ones(matrix.nnz, np.float32)
-        return matrix
+        return counts.vectors(documents.rows, columns, self.block.counts)
 
     def names(self, columns: Array) -> list[str]:
         return self.vocabulary.terms(columns)

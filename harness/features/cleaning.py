@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from harness.corpus.tokeniser import LINK
 from harness.corpus.tokens import Column
 from harness.downloads.fetch import fetch
 from harness.downloads.pins import STOP_WORDS, Pin
+from harness.features.word_sets import Words
 
 _LINK, _MENTION, _STRETCHED = re.compile(LINK), re.compile(r"@\w*"), re.compile(r"([^\W\d])\1{2,}")
 
@@ -19,6 +20,7 @@ class Cleaning:
 
     letters_only: bool = False  # delete punctuation and digits
     drop_stop_words: bool = False
+    stop_words: Words | None = None  # the user's own, which are dropped too
     tweets: bool = False  # one word for all mentions, one for all links, and sooo as soo
     min_length: int = 1
 
@@ -39,15 +41,20 @@ class Cleaning:
             if _LINK.fullmatch(word):
                 return "<link>"
             word = _STRETCHED.sub(r"\1\1", word)
-        if self.drop_stop_words and word in stop_words():
+        if word in self._stop_list:
             return ""
         if self.letters_only and not word.isalpha():
             word = "".join(c for c in word if unicodedata.category(c)[0] not in "PSN")
-        is_dropped = len(word) < self.min_length or (self.drop_stop_words and word in stop_words())
+        is_dropped = len(word) < self.min_length or word in self._stop_list
         return "" if is_dropped else word
+
+    @cached_property
+    def _stop_list(self) -> frozenset[str]:
+        english = english_stop_words() if self.drop_stop_words else frozenset()
+        return english.union(self.stop_words or ())
 
 
 @cache
-def stop_words() -> frozenset[str]:
+def english_stop_words() -> frozenset[str]:
     """NLTK's English stop words."""
     return frozenset(fetch(STOP_WORDS)["english"].decode().split())

@@ -59,6 +59,15 @@ class Counts:
         chosen[rows] = 1
         return np.asarray(chosen @ self.matrix)[:-1]
 
+    def vectors(self, rows: Array, columns: Array, as_counts: bool) -> Sparse:
+        """Some documents' counts of some terms, or else their presence."""
+        matrix = self.matrix[rows][:, columns]
+        if as_counts:
+            matrix.data = matrix.data.astype(np.float32)
+        else:
+            matrix.data = np.ones(matrix.nnz, np.float32)
+        return matrix
+
     def commonest_first(self, columns: Array, totals: Array) -> Array:
         """Sort columns by their totals, and equal ones by their terms' code points."""
         ranks = self._ranks[self._parts(columns)] @ self._place_values

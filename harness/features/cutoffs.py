@@ -1,15 +1,27 @@
 """Rules for which terms enter a vocabulary, given their counts in the training documents."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
 from harness.arrays import Array
+from harness.corpus.documents import Collection as Texts
 from harness.corpus.documents import Documents
+from harness.downloads.pins import Pin
 from harness.features.counts import Counts
-from harness.features.terms import Terms
+
+
+class TermKind(Hashable, Protocol):
+    """Anything that can be counted in texts: words, runs of characters, or a function's names."""
+
+    @property
+    def downloads(self) -> list[Pin]:
+        """The public files that are needed to find these terms."""
+
+    def counts(self, collection: Texts) -> Counts:
+        """How often each such term occurs in each document."""
 
 
 class Cutoff(Protocol):
@@ -23,7 +35,7 @@ class Cutoff(Protocol):
 class Selection:
     """Some terms of one kind."""
 
-    terms: Terms
+    terms: TermKind
     cutoff: Cutoff
 
     def choose(self, training: Documents) -> tuple[Counts, Array, Array]:

@@ -42,7 +42,11 @@ class Encoder(Optimized):
     @property
     def files(self) -> list[Path]:
         folder = _folder(self.model)
-        return [folder] if folder else []
+        return super().files + ([folder] if folder else [])
+
+    @property
+    def is_pretrained(self) -> bool:
+        return True
 
     @property
     def model_revision(self) -> str:

@@ -6,11 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from harness.corpus.documents import Documents, Labelled
+from harness.errors import UsageError, abbreviate
 from harness.features.base import FeatureSet, FittedFeatures
 from harness.features.blocks import Block, FittedTerms, SideBySide, TermBlock
 from harness.features.counts import Vocabulary
 from harness.features.cutoffs import AtLeast, Selection
+from harness.features.marks import NEGATED
 from harness.features.terms import Terms
+from harness.features.word_sets import Words
 from harness.features.wordlists import read_word_list, vader_words
 
 BASELINE_WORDS = Path(__file__).with_name("baseline_words.tsv")
@@ -21,16 +24,38 @@ class ListedWords(FeatureSet):
     """The words of a user's list, or else of VADER's lexicon."""
 
     words: Path | None = None  # a file of word<TAB>score lines
+    positive: Words | None = None  # or else words that score +1,
+    negative: Words | None = None  # and words that score -1
+    negation: bool = False  # a word in a negation's scope scores the opposite
+
+    fixed = ("min_count", "max_features", "unit_length", "tfidf")
+
+    @property
+    def scores_file(self) -> Path | None:
+        """The file of word<TAB>score lines, if the words come from one."""
+        return self.words
 
     @property
     def files(self) -> list[Path]:
-        return [self.words] if self.words else []
+        paths = [self.scores_file, *(side.path for side in (self.positive, self.negative) if side)]
+        return super().files + [path for path in paths if path]
+
+    def check(self) -> None:
+        if bool(self.positive) != bool(self.negative) or (self.positive and self.words):
+            raise UsageError("Give either words, or both positive and negative.")
+        if both := set(self.positive or ()) & set(self.negative or ()):
+            raise UsageError(f"positive and negative both have {abbreviate(sorted(both))}.")
 
     def word_scores(self) -> dict[str, float]:
         """Each listed word, cleaned as the reviews' words are, with its score."""
-        listed = read_word_list(self.files[0]) if self.files else vader_words()
+        if self.positive and self.negative:
+            listed = dict.fromkeys(self.positive, 1.0) | dict.fromkeys(self.negative, -1.0)
+        else:
+            listed = read_word_list(self.scores_file) if self.scores_file else vader_words()
         scores = {self.cleaning.clean(word): score for word, score in listed.items()}
         scores.pop("", None)
+        if self.negation:
+            scores |= {NEGATED + word: -score for word, score in scores.items()}
         return scores
 
     def blocks(self) -> list[Block]:
@@ -45,12 +70,13 @@ class ListedWords(FeatureSet):
 
     @property
     def _block(self) -> TermBlock:
-        return TermBlock(Selection(Terms(cleaning=self.cleaning), AtLeast(1)), counts=True)
+        terms = Terms(cleaning=self.cleaning, negation=self.negation)
+        return TermBlock(Selection(terms, AtLeast(1)), counts=True)
 
 
 class BaselineWords(ListedWords):
     """Twenty positive and twenty negative words, model-chosen before any result was seen."""
 
     @property
-    def files(self) -> list[Path]:
-        return [self.words or BASELINE_WORDS]
+    def scores_file(self) -> Path | None:
+        return None if self.positive else self.words or BASELINE_WORDS

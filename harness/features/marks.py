@@ -6,6 +6,8 @@ from harness.arrays import Array, spread
 from harness.corpus.tokeniser import PUNCTUATION
 from harness.corpus.tokens import Column, Tokens
 
+NEGATED = "NOT_"
+
 _NEGATIONS = {"not", "no", "never", "cannot"}
 
 
@@ -13,7 +15,7 @@ def negation(tokens: Tokens) -> Column:
     """`NOT_` for every word between a negation word and the next punctuation mark."""
     negates = tokens.words.is_where(lambda word: word in _NEGATIONS or word.endswith("n't"))
     is_punctuation = tokens.words.is_where(set(PUNCTUATION).__contains__)
-    return Column(["", "NOT_"], _scopes(tokens, negates, is_punctuation).view(np.int8))
+    return Column(["", NEGATED], _scopes(tokens, negates, is_punctuation).view(np.int8))
 
 
 def position(tokens: Tokens) -> Column:

@@ -25,6 +25,8 @@ class Optimized(FeatureSet):
     opinion_boost: float = 1.5
     power: float = 0.6
 
+    fixed = ("tfidf",)  # its terms have weights of their own
+
     def check(self) -> None:
         if self.ngrams > 3:
             raise UsageError("ngrams can be 1, 2 or 3.")

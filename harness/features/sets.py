@@ -23,7 +23,7 @@ class PaperSet(FeatureSet):
         """The kinds of term that it has, each with its cut-off."""
 
     def blocks(self) -> list[Block]:
-        return [TermBlock(selection, self.counts) for selection in self.selections()]
+        return [TermBlock(selection, self.counts or self.tfidf) for selection in self.selections()]
 
     @property
     def is_plain_words(self) -> bool:

@@ -5,12 +5,11 @@ import re
 from functools import cache
 from pathlib import Path
 
-from harness.archives import list_files
 from harness.downloads.fetch import fetch
 from harness.downloads.pins import OPINION_LEXICON, VADER
 from harness.errors import HarnessError
-from harness.reading.decoding import decode, split_lines
-from harness.reading.inputs import Input
+from harness.features.word_sets import read_text
+from harness.reading.decoding import split_lines
 from harness.reading.markup import plain
 
 _SCORE = r"[-+]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
@@ -37,11 +36,7 @@ def vader_words() -> dict[str, float]:
 
 def read_word_list(path: Path) -> dict[str, float]:
     """Read a file of word<TAB>score lines."""
-    files = Input(str(path), list_files(path)).files
-    if len(files) != 1:
-        raise HarnessError(f"{path} is not one file of word<TAB>score lines.")
-    [file] = files.values()
-    return _parse(decode(file.read(), str(path)), str(path))
+    return _parse(read_text(path), str(path))
 
 
 def _parse(text: str, name: str) -> dict[str, float]:

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from harness.archives import list_files
-from harness.classifiers.settings import parse_settings
+from harness.classifiers.definitions import EXPERIMENTS_FILE, parse_settings
 from harness.errors import HarnessError, UsageError
 from harness.pipeline.freshness import Freshness
 from harness.pipeline.reporting import results_to_report, stage_report
 from harness.pipeline.sharing import ShortPaths
-from harness.results import BUNDLE, MAIN, Results, file_stem
+from harness.results import BUNDLE, MAIN, Record, Results, file_stem
 from harness.workspace import PACKAGE, Workspace
 
 Contents = dict[str, bytes]  # by path in the zip
@@ -36,7 +36,7 @@ def bundle(workspace: Workspace, added: Sequence[Path]) -> Path:
     groups = {
         "The report, with its tables and plots": _pages(workspace) | _records(current, paths),
         "One feature file, with its vocabulary": _feature_file(workspace, freshness, paths),
-        "The word lists that the report's commands need": _word_lists(workspace, current, paths),
+        "The files that the report's commands need": _inputs(workspace, current, paths),
         "Added files": own_files,
         "The harness's source": _source(),
     }
@@ -95,21 +95,42 @@ def _feature_file(workspace: Workspace, freshness: Freshness, paths: ShortPaths)
     return {}
 
 
-def _word_lists(workspace: Workspace, current: list[Results], paths: ShortPaths) -> Contents:
-    lists = {}
+def _inputs(workspace: Workspace, current: list[Results], paths: ShortPaths) -> Contents:
+    """Word lists, Python files and experiments.toml, where the report's commands look for them."""
+    wanted = {}
     for results in current:
         for name, record in results.records.items():
-            typed = parse_settings(name.partition(":")[2]).get("words")
-            if not typed:
-                continue
-            location = workspace.locate(next(iter(record.inputs), typed))
-            try:
-                [file] = list_files(location).values()
-            except HarnessError:
-                log.warning("The bundle lacks %s, since that file is gone.", typed)
-            else:
-                lists[Path(paths.path(typed)).as_posix()] = file.read()
-    return lists
+            if record.table is not None:
+                wanted[EXPERIMENTS_FILE] = workspace.root / EXPERIMENTS_FILE
+            wanted |= _own_files(workspace, name, record)
+    files = {}
+    for typed, location in wanted.items():
+        if location.is_dir():  # a pretrained model
+            continue
+        try:
+            [file] = list_files(location).values()
+        except HarnessError:
+            log.warning("The bundle lacks %s, since that file is gone.", typed)
+        else:
+            files[Path(paths.path(typed)).as_posix()] = file.read()
+    return files
+
+
+def _own_files(workspace: Workspace, name: str, record: Record) -> dict[str, Path]:
+    """Where each of a classifier's files is, by the path that its name or its table gives."""
+    in_name = parse_settings(name.partition(":")[2])
+    if not record.inputs and "words" in in_name:  # saved without its inputs
+        return {in_name["words"]: workspace.locate(in_name["words"])}
+    files = {}
+    for relative in record.inputs:
+        location = workspace.locate(relative)
+        if not location.is_relative_to(PACKAGE):
+            typed = [value for value in in_name.values() if Path(value).name == location.name]
+            nearest = max(
+                typed, key=lambda value: location.match(value.lstrip("./~")), default=relative
+            )
+            files[nearest] = location
+    return files
 
 
 def _added(added: Sequence[Path], paths: ShortPaths) -> Contents:

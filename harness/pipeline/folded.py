@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from harness.classifiers.spec import parse_specs
 from harness.corpus import splits
 from harness.corpus.source import Dataset, Source
 from harness.defaults import DEFAULT_CLASSIFIERS
 from harness.errors import UsageError
 from harness.experiments.evaluator import Task
 from harness.experiments.replication import paper_folds, paper_specs
+from harness.pipeline.choosing import Choice
 from harness.pipeline.options import Options
 from harness.pipeline.recording import Failures, run_tasks
-from harness.pipeline.saved_source import asked_for, command_line
+from harness.pipeline.saved_source import asked_for
 from harness.pipeline.updating import Update
 from harness.results import CROSS_VALIDATION, REPLICATION, Results
 from harness.workspace import Workspace
@@ -24,10 +24,10 @@ def cross_validate(
     """Train and score classifiers on each of `count` folds of the workspace's corpus."""
     if count < 2:
         raise UsageError("--folds must be at least 2.")
-    specs = parse_specs(names or DEFAULT_CLASSIFIERS)
+    choice = Choice(workspace, names)
     update = Update.of_workspace_corpus(workspace, options)
     source, pooled = update.dataset.source, update.dataset.pooled("cross-validation")
-    reviews = pooled.parts["all"]
+    reviews, specs = pooled.parts["all"], choice.specs(pooled, DEFAULT_CLASSIFIERS)
     held_out = splits.folds(reviews, count, source.seed)
     is_official = splits.file_numbers(reviews.documents.ids) is not None
     how = "follow the cvNNN names" if is_official else f"are stratified, with seed {source.seed}"
@@ -38,12 +38,12 @@ def cross_validate(
     folded = replace(pooled, parts={name: held for name, (_, held) in folds.items()})
     results = update.results(CROSS_VALIDATION, folded)
     results.corpus["folds"] = count
-    results.source |= {"test": None, "split": None}
+    if not source.hide_test:  # the folds then take no notice of the splits
+        results.source |= {"test": None, "split": None, "hide_test": None}
     tasks = [
         Task(spec, rest, {name: held}) for spec in specs for name, (rest, held) in folds.items()
     ]
     failures = run_tasks(workspace, results, tasks, options)
-    results.command = command_line(["cv", *results.records, "--folds", str(count)], results.source)
     update.commit(results)
     return results, failures
 
@@ -67,6 +67,5 @@ def replicate(workspace: Workspace, options: Options) -> tuple[Results, Failures
         for name, (rest, held) in folds.items()
     ]
     failures = run_tasks(workspace, results, tasks, options)
-    results.command = command_line(["replicate"], results.source)
     update.commit(results)
     return results, failures

@@ -8,9 +8,11 @@ withdrawn. An input that is no longer there cannot be checked, so its results st
 import logging
 from collections import defaultdict
 from enum import Enum, auto
+from functools import cached_property
 from pathlib import PurePath
 
 from harness.archives import content_digest
+from harness.classifiers.definitions import EXPERIMENTS_FILE, Experiments
 from harness.corpus import splits
 from harness.corpus.source import Dataset
 from harness.errors import HarnessError, abbreviate
@@ -23,6 +25,7 @@ from harness.results import (
     MAIN,
     REPLICATION,
     STATISTICS,
+    Record,
     Results,
 )
 from harness.workspace import Workspace, read_json
@@ -65,10 +68,13 @@ class Freshness:
             results.corpus, results.has_withdrawn = {}, True
         elif change is Change.TEST:
             results.withdraw_test()
+        if folder == MAIN and self._dataset and results.corpus:
+            results.source["hide_test"] = self._dataset.source.hide_test
         for name, record in results.records.items():
-            for path, content in record.inputs.items():
-                if self._has_changed(path, content):
-                    results.mark_stale([name], f"{PurePath(path).name} has changed")
+            if reason := self._changed_input(name, record):
+                results.mark_stale([name], reason)
+        for name, record in results.untrained.items():
+            record.is_stale = change is Change.EVERYTHING or bool(self._changed_input(name, record))
         return results
 
     def change(self, folder: str) -> Change:
@@ -86,7 +92,8 @@ class Freshness:
         """Whether a folder has current results that the dataset's would not be."""
         recorded, change = Results.read(self._workspace.root, folder), self.change(folder)
         if change is Change.TEST:
-            return "test" in recorded.split_digests
+            is_hiding = self._dataset is not None and self._dataset.source.hide_test
+            return "test" in recorded.split_digests and not is_hiding
         return change is Change.EVERYTHING and bool(recorded.corpus)
 
     def outdated_files(self, results: Results) -> list[str]:
@@ -96,7 +103,8 @@ class Freshness:
         written = self._workspace.written("features") + self._workspace.written("splits")
         if self.change(MAIN) is Change.EVERYTHING:
             return [*written, f"{MAIN}/reviews.json"]
-        stale = {path for r in results.records.values() if r.is_stale for path in r.files}
+        records = [*results.records.values(), *results.untrained.values()]
+        stale = {path for record in records if record.is_stale for path in record.files}
         if self.change(MAIN) is Change.TEST:
             stale |= {path for path in written if PurePath(path).stem == "test"}
         return [path for path in written if path in stale]
@@ -131,6 +139,20 @@ class Freshness:
             return _compared(results, _digests_now(results, dataset), dataset.source.seed)
         except HarnessError:  # what differs can no longer be read
             return Change.TEST if differing == {"test"} else Change.EVERYTHING
+
+    @cached_property
+    def _experiments(self) -> Experiments | None:
+        root = self._workspace.root
+        return Experiments.read(root) if (root / EXPERIMENTS_FILE).exists() else None
+
+    def _changed_input(self, name: str, record: Record) -> str:
+        """Which of a classifier's own inputs has changed, if any has."""
+        if self._experiments and self._experiments.table_for(name) != record.table:
+            return f"its definition in {EXPERIMENTS_FILE} has changed"
+        for path, content in record.inputs.items():
+            if self._has_changed(path, content):
+                return f"{PurePath(path).name} has changed"
+        return ""
 
     def _has_changed(self, path: str, content: str) -> bool:
         try:
@@ -180,7 +202,8 @@ def stale_lines(results: Results) -> list[str]:
         f"Stale in {results.folder}/, so left out until run again: {abbreviate(names, 20)} ({why})."
         for why, names in by_reason.items()
     ]
-    if results.corpus.get("has_test_changed") and results.scored:
+    is_hidden = results.source.get("hide_test")
+    if results.corpus.get("has_test_changed") and results.scored and not is_hidden:
         lines.append("The test set has changed, so its scores are left out until run again.")
     if results.folder == STATISTICS and results.has_withdrawn:
         lines.append(f"The corpus has changed, so {STATISTICS}/ is removed until run again.")
@@ -197,7 +220,7 @@ def _digests_now(results: Results, dataset: Dataset) -> dict[str, str]:
     """The digests that a folder would record if it were made from this dataset."""
     if results.folder == MAIN:
         return dataset.split.digests
-    pooled = dataset.pooled("comparison")
+    pooled = dataset.pooled("comparison", without_test=bool(results.source.get("hide_test")))
     if results.folder == CROSS_VALIDATION:
         count = results.corpus.get("folds", len(results.split_digests))
         reviews = pooled.parts["all"]

@@ -6,18 +6,18 @@ from functools import partial
 
 import numpy as np
 
-from harness.classifiers.spec import Spec, parse_specs
+from harness.classifiers.spec import Spec
 from harness.corpus.corpus import Corpus
 from harness.corpus.documents import Labelled
 from harness.defaults import DEFAULT_CLASSIFIERS, FIXED_SETS
 from harness.errors import HarnessError, TooLittleData, UsageError
 from harness.experiments.evaluator import Task
 from harness.pipeline import outputs
+from harness.pipeline.choosing import Choice
 from harness.pipeline.options import Options
-from harness.pipeline.recording import Failures, run_tasks
-from harness.pipeline.saved_source import command_line
+from harness.pipeline.recording import Failures, input_files, run_tasks
 from harness.pipeline.updating import Update
-from harness.results import MAIN, Results
+from harness.results import MAIN, Record, Results
 from harness.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -25,15 +25,17 @@ log = logging.getLogger(__name__)
 
 def write_features(workspace: Workspace, names: Sequence[str], options: Options) -> dict[str, int]:
     """Write the splits and these sets' feature files. Returns each set's number of features."""
-    specs = parse_specs(names or FIXED_SETS)
-    for spec in specs:
-        if not spec.candidates[0].classifier.writes_feature_files:
-            raise UsageError(f"{spec.kind} has no feature files. The SVM sets and knn have.")
+    choice = Choice(workspace, names)
     update, corpus, results = _begin(workspace, options)
     sizes, skipped = {}, 0
+    specs = choice.specs(corpus, FIXED_SETS)
+    if not names:
+        specs = [spec for spec in specs if spec.candidates[0].classifier.writes_feature_files]
     for done, spec in enumerate(specs):
         if progress := options.get("progress"):
             progress(done, len(specs))
+        if not spec.candidates[0].classifier.writes_feature_files:
+            raise UsageError(f"{spec.name} has no feature files. The SVMs and knn have.")
         feature_set, *others = dict.fromkeys(c.classifier.features for c in spec.candidates)
         if others:
             log.warning("%s is chosen by a search, so its files come with `train`.", spec.name)
@@ -44,7 +46,8 @@ def write_features(workspace: Workspace, names: Sequence[str], options: Options)
             log.warning("Skipped %s: %s.", spec.name, reason)
             skipped += 1
             continue
-        outputs.stage_features(workspace, corpus, spec.name, features)
+        paths = outputs.stage_features(workspace, corpus, spec.name, features)
+        _enter_files(workspace, results, spec, paths)
         sizes[spec.name] = len(features)
     if skipped == len(specs):
         raise HarnessError("No feature file could be written.")
@@ -55,23 +58,32 @@ def write_features(workspace: Workspace, names: Sequence[str], options: Options)
 def train(
     workspace: Workspace, names: Sequence[str], options: Options, runs_defaults: bool
 ) -> tuple[Results, Failures]:
-    """Train and score classifiers, by default the usual ones.
+    """Train and score classifiers, by default the usual ones and the user's own.
 
-    A test set that comes with no names is for the classifiers that are there already. The usual
-    ones then run too only if `runs_defaults`, or if there are none.
+    A test set that comes or is shown with no names is for the classifiers that are there already.
+    The others then run too only if `runs_defaults`, or if there are none.
     """
-    specs = parse_specs(names)
+    choice = Choice(workspace, names)
     update, corpus, results = _begin(workspace, options)
-    if not specs:
-        present = list(results.records) if options.get("test") and results.scored else []
-        usual = DEFAULT_CLASSIFIERS if runs_defaults or not present else ()
-        specs = parse_specs([*usual, *present])
-    tasks = [_task(spec, corpus) for spec in specs]
+    is_test_new = options.get("test") or options.get("hide_test") is False
+    present = list(results.records) if is_test_new and results.scored else []
+    usual = DEFAULT_CLASSIFIERS if runs_defaults or not present else ()
+    tasks = [_task(spec, corpus) for spec in choice.specs(corpus, usual, present)]
     stage_model = partial(outputs.stage_model, workspace, corpus)
     failures = run_tasks(workspace, results, tasks, options, stage_model)
     _commit(update, results)
     workspace.fits.keep_only({record.fit_key for record in results.records.values()})
     return results, failures
+
+
+def _enter_files(workspace: Workspace, results: Results, spec: Spec, paths: list[str]) -> None:
+    """Record what a set's files were made from. They are no longer a stale model's."""
+    inputs = input_files(workspace, spec)
+    results.untrained[spec.name] = Record(
+        spec.kind, "", {}, inputs=inputs, table=spec.table, files=paths
+    )
+    if (trained := results.records.get(spec.name)) and trained.is_stale:
+        trained.files = [path for path in trained.files if path not in paths]
 
 
 def _begin(workspace: Workspace, options: Options) -> tuple[Update, Corpus, Results]:
@@ -101,6 +113,4 @@ def _commit(update: Update, results: Results) -> None:
     recorded = {path for record in results.records.values() for path in record.files}
     for path in set(update.workspace.written(f"{MAIN}/models")) - recorded:
         update.workspace.discard(path)
-    names = [] if tuple(results.records) == DEFAULT_CLASSIFIERS else list(results.records)
-    results.command = command_line(["run-all", *names], results.source)
     update.commit(results)

@@ -5,10 +5,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from harness.errors import HarnessError, UsageError, abbreviate
+from harness.archives import check_size
+from harness.errors import UsageError, abbreviate
 from harness.pipeline.freshness import Freshness
+from harness.reading.names import split_named
 from harness.results import MAIN, file_stem
-from harness.svmlight.examples import Example, parse_example
+from harness.svmlight.examples import OTHER_FIELDS, Example, parse_example
+from harness.svmlight.foreign import read_foreign, training_pitfalls
 from harness.workspace import Workspace
 
 _SPLIT_FILES = ("train.dat", "validation.dat", "test.dat")
@@ -53,6 +56,8 @@ def inspect(target: str, doc: str | None, root: Path) -> Inspection:
         inspection = Inspection(_terms(paths[0].with_name("vocabulary.txt")))
         near: list[tuple[str, Example]] = []
         for path in paths:
+            if not _is_own(workspace, path):
+                _check(path)
             _scan(path, doc, inspection, near)
         inspection.examples = inspection.examples or near
         if doc is not None and not inspection.examples:
@@ -66,6 +71,20 @@ def _workspace_of(path: Path) -> Path | None:
     """The workspace in whose features/ a feature file, or a set's folder, lies."""
     folder = path.absolute().parent if path.is_file() else path.absolute()
     return folder.parent.parent if path.exists() and folder.parent.name == "features" else None
+
+
+def _is_own(workspace: Workspace, path: Path) -> bool:
+    """Whether a file is as the harness wrote it, and so needs no checking."""
+    return _workspace_of(path) is not None and workspace.is_intact(workspace.relative(path))
+
+
+def _check(path: Path) -> None:
+    """Raise for a mistake in a file, and warn of what SVMlight would misread."""
+    check_size(path, path.stat().st_size)
+    file = read_foreign(path.read_bytes(), str(path))
+    pitfalls = [] if split_named(path.stem) == "test" else training_pitfalls(file, str(path))
+    for warning in file.warnings + pitfalls:
+        log.warning("%s", warning)
 
 
 def _strongest(workspace: Workspace, paths: list[Path]) -> dict[str, list[tuple[str, float]]]:
@@ -106,24 +125,23 @@ def _terms(vocabulary: Path) -> list[str]:
 def _scan(path: Path, doc: str | None, found: Inspection, near: list[tuple[str, Example]]) -> None:
     summary = FileSummary(path.name)
     found.files.append(summary)
-    with path.open(encoding="utf-8-sig", errors="replace") as lines:
+    with path.open(encoding="utf-8-sig", errors="replace", newline="\n") as lines:
         for number, line in enumerate(lines, 1):
             data, _, comment = line.partition("#")
             if not data.strip():
                 continue
-            name = comment.strip()
-            try:
-                # The label and the last value are all that the summary needs.
-                label, *rest = data.split(None, 1)
-                ends = parse_example(f"{label} {rest[0].rsplit(None, 1)[-1] if rest else ''}")
-                if name == doc or (doc is None and not found.examples):
-                    found.examples.append((path.name, parse_example(line)))
-                elif doc and doc in (PurePosixPath(name).name, PurePosixPath(name).stem):
-                    near.append((path.name, parse_example(line)))
-            except ValueError:
-                raise HarnessError(f"{path}, line {number} is not in SVMlight's format.") from None
+            name = comment.strip() or f"line {number}"
+            # The label and the last value are all that the summary needs.
+            label, *rest = data.split(None, 1)
+            ends = parse_example(f"{label} {rest[0].rsplit(None, 1)[-1] if rest else ''}")
+            if name == doc or (doc is None and not found.examples):
+                found.examples.append((path.name, parse_example(line)._replace(comment=name)))
+            elif doc and doc in (
+                PurePosixPath(name).name,
+                PurePosixPath(name).stem,
+                name.removeprefix("line "),
+            ):
+                near.append((path.name, parse_example(line)._replace(comment=name)))
             summary.labels[ends.label] += 1
-            summary.values += data.count(":")
+            summary.values += data.count(":") - sum(map(data.count, OTHER_FIELDS))
             summary.highest_id = max([summary.highest_id, *ends.ids])
-    if not summary.labels:
-        raise HarnessError(f"{path} has no examples.")

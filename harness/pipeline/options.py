@@ -13,29 +13,37 @@ from harness.reading.options import QUOTINGS, parse_separator
 if TYPE_CHECKING:
     from harness.workspace import Workspace
 
+OPPOSITE_FLAGS = {"header": "--no-header", "hide_test": "--show-test"}
 
-class Options(TypedDict, total=False):
-    """The flags that a command was given, or the keywords of a function of the API."""
 
-    corpus: str | PathLike[str] | None
-    test: str | PathLike[str] | None
-    split: str | None
+class PlainOptions(TypedDict, total=False):
+    """The options that have the same types on the command line and in the Python API."""
+
     seed: int | None
     text_column: str | None
     label_column: str | None
     id_column: str | None
     split_column: str | None
-    positive: str | None
-    negative: str | None
     encoding: str | None
     separator: str | None
     quoting: str | None
     header: bool | None
+    hide_test: bool | None
     workspace: str | PathLike[str] | None
     replace: bool
     jobs: int | None
     scheduler: str | None
     progress: Callable[[int, int], None] | None  # is told the jobs done, and the jobs in all
+
+
+class Options(PlainOptions, total=False):
+    """The flags that a command was given."""
+
+    corpus: str | PathLike[str] | None
+    test: str | PathLike[str] | None
+    split: str | None
+    positive: str | None
+    negative: str | None
 
 
 def workspace_root(options: Options) -> Path:

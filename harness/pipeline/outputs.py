@@ -58,7 +58,7 @@ def stage_model(workspace: Workspace, corpus: Corpus, outcome: Outcome, fitted: 
     workspace.stage(paths[0], save_model(spec, outcome.candidate, fitted))
     if isinstance(fitted, FittedSvm):
         paths.append(f"{stem}.model")
-        workspace.stage(paths[-1], fitted.model_file)
+        workspace.stage(paths[-1], fitted.trained.model)
     if outcome.candidate.classifier.writes_feature_files:
         paths += stage_features(workspace, corpus, spec.name, fitted.features)
     return fitted.details(corpus.parts) | {"files": paths}

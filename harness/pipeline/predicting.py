@@ -13,11 +13,11 @@ import numpy as np
 from harness.archives import in_memory, list_files, read_stream
 from harness.arrays import Array
 from harness.classifiers.base import Reasons
-from harness.classifiers.catalogue import entry_for
 from harness.classifiers.model import Model, load_model
 from harness.corpus.documents import Documents
 from harness.downloads.fetch import fetch
 from harness.errors import HarnessError, UsageError, abbreviate, plural
+from harness.features.given import Given
 from harness.pipeline.freshness import Freshness
 from harness.pipeline.options import Options, workspace_root
 from harness.pipeline.processes import side_by_side
@@ -62,8 +62,8 @@ def predict(
     corpus = Reading.from_json(results.corpus.get("reading", {}))
     names = {field.name for field in fields(ReadOptions)}
     flags = ReadOptions(**{n: value for n, value in asked_for(options).items() if n in names})
-    sample = read_sample(like, flags, corpus.classes) if like else None
-    reviews = _read(source, flags, corpus, by_line)
+    sample = read_sample(like, flags, model.classes or corpus.classes) if like else None
+    reviews = _read(source, flags, corpus, by_line, isinstance(model.classifier.features, Given))
 
     log.info("Labelling with %s.", model.name)
     answers = _answers(model, reviews, explains, options.get("jobs"))
@@ -74,9 +74,10 @@ def predict(
             plural(len(reviews), "text"),
             abbreviate(unknown),
         )
-    predicted = predicted_labels(answers.scores, model.classifier.can_tie)
     if sample:
-        return sample.filled_in(reviews.ids, predicted)
+        sides = predicted_labels(answers.scores, model.classifier.can_tie)
+        return sample.filled_in(reviews.ids, sides)
+    predicted = model.labels(answers.scores)
     columns = {"id": reviews.ids, "predicted": predicted, "score": format_scores(answers.scores)}
     if explains:
         columns["terms"] = answers.explanations
@@ -86,7 +87,7 @@ def predict(
 def _find_model(name: str | None, workspace: Workspace, results: Results) -> Model:
     """Open a model by its file or its name; by default `optimized`, or the only one there is."""
     if name and (Path(name).is_file() or name.endswith(".npz")) and ":" not in name:
-        return load_model(name)
+        return load_model(name, workspace.root)
     records = results.records
     trained = [name for name, record in records.items() if not record.skipped]
     name = name or (trained[0] if len(trained) == 1 else "optimized")
@@ -99,16 +100,19 @@ def _find_model(name: str | None, workspace: Workspace, results: Results) -> Mod
         )
     if name in records and records[name].is_stale:
         log.warning("%s is stale: %s. Train it again.", name, records[name].why_stale)
-    return load_model(file)
+    return load_model(file, workspace.root)
 
 
-def _read(source: Path | BinaryIO, flags: ReadOptions, corpus: Reading, by_line: bool) -> Reviews:
+def _read(
+    source: Path | BinaryIO, flags: ReadOptions, corpus: Reading, by_line: bool, wants_vectors: bool
+) -> Reviews:
     """Read the texts, and say what was read."""
     if isinstance(source, Path):
         files = Input(str(source), list_files(source))
     else:
         files = Input("standard input", {"stdin": in_memory(read_stream(source))})
-    reading = understand_new_texts(files, flags, corpus, by_line, not isinstance(source, Path))
+    is_piped = not isinstance(source, Path)
+    reading = understand_new_texts(files, flags, corpus, by_line, is_piped, wants_vectors)
     notes = reading.notes()
     reviews = read(files, reading, notes)
     if not reviews:
@@ -123,7 +127,7 @@ def _answers(model: Model, reviews: Reviews, explains: bool, jobs: int | None) -
     """Score the texts, with a share for each process if there are many."""
     count = 1
     # Only Linux forks safely, and PyTorch uses every core by itself.
-    if sys.platform == "linux" and not entry_for(model.name).extra:
+    if sys.platform == "linux" and not model.uses_pytorch:
         worthwhile = sum(map(len, reviews.texts)) // _CHARACTERS_FOR_A_PROCESS
         count = max(1, min(jobs or cores(), worthwhile, len(reviews)))
     if count > 1:
@@ -137,14 +141,11 @@ def _answers(model: Model, reviews: Reviews, explains: bool, jobs: int | None) -
 
 
 def _label(model: Model, explains: bool, ids: list[str], texts: list[str]) -> _Answers:
-    with_a_blank = Documents.of([*texts, ""], [*ids, ""])
-    documents, scores = with_a_blank[:-1], model.fitted.score(with_a_blank)
-    # Only a text that scores as the blank one does can be without features.
-    suspects = documents[np.isclose(scores[:-1], scores[-1], atol=1e-6)]
-    if suspects:
-        suspects = suspects[np.diff(model.fitted.features.transform(suspects).indptr) == 0]
+    documents = Documents.of(texts, ids)
+    scores = model.fitted.score(documents)
     reasons = model.fitted.explain(documents, _REASONS) if explains else []
-    return _Answers(scores[:-1], list(map(_spelled, reasons)), suspects.ids)
+    unknown = model.fitted.featureless(documents, scores)
+    return _Answers(scores, list(map(_spelled, reasons)), unknown.ids)
 
 
 def _spelled(reasons: Reasons) -> str:

@@ -7,8 +7,8 @@ from functools import cache
 from importlib import metadata
 from typing import Any
 
-from harness.classifiers.catalogue import entry_for
-from harness.classifiers.model import saved_settings
+from harness.classifiers.model import saved_set
+from harness.classifiers.settings import saved_settings
 from harness.classifiers.spec import Spec
 from harness.errors import EXTRAS, HarnessError
 from harness.experiments.evaluator import Evaluator, OnFitted, Outcome, Task
@@ -50,7 +50,8 @@ def run_tasks(
         if errors := [outcome.failure for outcome in outcomes if outcome.failure]:
             failures[name] = errors[0]
             # The message may name paths, so it stays out of the report.
-            results.records.setdefault(name, Record(specs[name].kind, "", {}, skipped="it failed"))
+            failed = Record(specs[name].kind, "", {}, skipped="it failed", table=specs[name].table)
+            results.records.setdefault(name, failed)
         else:
             _enter(workspace, results, outcomes)
     finished = {name: results.records[name] for name in specs if name not in failures}
@@ -101,6 +102,8 @@ def _enter(workspace: Workspace, results: Results, outcomes: list[Outcome]) -> N
     first, is_folded = outcomes[0], len(outcomes) > 1
     spec, details = first.task.spec, dict(first.details)
     settings = saved_settings(first.candidate.classifier)
+    if first.candidate.sets:
+        settings["sets"] = [saved_set(*named) for named in first.candidate.sets]
     if is_folded:  # each fold chose for itself
         settings |= dict.fromkeys(spec.searched, "searched")
     record = Record(
@@ -113,6 +116,7 @@ def _enter(workspace: Workspace, results: Results, outcomes: list[Outcome]) -> N
         commands=details.pop("commands", []),
         versions=_versions(spec),
         inputs=input_files(workspace, spec),
+        table=spec.table,
         files=details.pop("files", []),
         fit_key=first.fit_key,
     )
@@ -150,8 +154,10 @@ def _trials(outcome: Outcome, is_folded: bool) -> list[dict[str, Any]]:
 
 
 def _versions(spec: Spec) -> dict[str, str]:
-    extra = EXTRAS.get(entry_for(spec.kind).extra, ())
-    libraries = ["numpy", "scipy", *extra, *spec.candidates[0].classifier.libraries]
+    classifier = spec.candidates[0].classifier
+    libraries = ["numpy", "scipy", *classifier.libraries]
+    if classifier.features.is_pretrained:
+        libraries += EXTRAS["encoder"]
     used = {name: _installed(name) for name in libraries}
     return {"harness": __version__, "python": platform.python_version(), **used}
 

@@ -2,16 +2,17 @@
 
 import json
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
 from harness.corpus.source import Source
+from harness.defaults import DEFAULT_CLASSIFIERS
 from harness.downloads.pins import CORPORA
 from harness.errors import HarnessError
-from harness.pipeline.options import Options
-from harness.results import MAIN
+from harness.pipeline.options import OPPOSITE_FLAGS, Options
+from harness.results import CROSS_VALIDATION, MAIN, REPLICATION, Results
 from harness.workspace import Workspace, read_json
 
 SOURCE_FILE = f"{MAIN}/workspace.json"
@@ -25,7 +26,7 @@ def asked_for(options: Options) -> dict[str, Any]:
     for name, value in asked.items():
         if name in PATH_OPTIONS and (value not in CORPORA or Path(value).exists()):
             asked[name] = str(Path(value).expanduser().resolve())
-        elif name not in ("seed", "header"):
+        elif name not in ("seed", "header", "hide_test"):
             asked[name] = str(value)
     return asked
 
@@ -52,7 +53,8 @@ def wanted_source(saved: Source | None, options: Options) -> Source:
     if saved is None or (
         options.get("replace") and asked.get("corpus") not in (None, saved.corpus)
     ):
-        return Source(**asked)
+        is_hidden = saved and saved.hide_test
+        return replace(Source(hide_test=is_hidden or None), **asked)
     return replace(saved, **asked)
 
 
@@ -85,12 +87,20 @@ def flags(saved: Mapping[str, Any]) -> list[str]:
     usual, arguments = asdict(Source()), []
     for name, value in saved.items():
         if isinstance(value, bool):
-            arguments.append(flag(name if value else f"no_{name}"))
+            arguments.append(flag(name) if value else OPPOSITE_FLAGS[name])
         elif value != usual[name]:
             arguments += [flag(name), str(value)]
     return arguments
 
 
-def command_line(command: Iterable[str], saved: Mapping[str, Any]) -> str:
-    """A command on a saved source, as it would be typed."""
-    return shlex.join(["python", "-m", "harness", *command, *flags(saved)])
+def command_line(results: Results) -> str:
+    """The command that makes a folder's results again."""
+    names = list(results.records)
+    if results.folder == REPLICATION:
+        command = ["replicate"]
+    elif results.folder == CROSS_VALIDATION:
+        folds = results.corpus.get("folds", len(results.split_digests))
+        command = ["cv", *names, "--folds", str(folds)]
+    else:
+        command = ["run-all", *([] if tuple(names) == DEFAULT_CLASSIFIERS else names)]
+    return shlex.join(["python", "-m", "harness", *command, *flags(results.source)])

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.archives import is_in_archive
-from harness.classifiers.settings import parse_settings
+from harness.classifiers.definitions import parse_settings
 from harness.pipeline.saved_source import PATH_OPTIONS
 from harness.results import Record, Results
 
@@ -58,7 +58,13 @@ class ShortPaths:
             records={names[name]: self._record(name, r) for name, r in results.records.items()},
             details={names[name]: d for name, d in results.details.items() if name in names},
             predictions=predictions,
+            untrained={},
+            test_shown=self._test_shown(results.test_shown),
         )
+
+    def _test_shown(self, shown: dict[str, Any]) -> dict[str, Any]:
+        designs = {self.name(name): design for name, design in shown.get("designs", {}).items()}
+        return shown | {"designs": designs} if shown else {}
 
     def _record(self, name: str, record: Record) -> Record:
         shown = {value: self.path(value) for value in _values(name)}

@@ -26,6 +26,8 @@ def describe_corpus(workspace: Workspace, steps: str, options: Options) -> Table
     cleaning = _cleaning(steps)
     update = Update.of_workspace_corpus(workspace, options)
     corpus = update.dataset.pooled("these statistics")
+    if corpus.reading.holds_vectors:
+        raise UsageError("`stats` counts words. For a file in SVMlight's format, use `inspect`.")
     corpus.announce(update.dataset.source.corpus)
     results = update.results(STATISTICS, corpus)
     collection = corpus.parts["all"].documents.collection

@@ -2,6 +2,7 @@
 
 import shlex
 from dataclasses import asdict
+from pathlib import Path
 
 from harness.corpus.corpus import Corpus
 from harness.corpus.source import Dataset, Source
@@ -9,6 +10,7 @@ from harness.errors import HarnessError
 from harness.pipeline.freshness import Freshness, own_files, warn_of_stale
 from harness.pipeline.options import Options
 from harness.pipeline.saved_source import (
+    command_line,
     flag,
     flags,
     load_source,
@@ -17,7 +19,8 @@ from harness.pipeline.saved_source import (
     wanted_source,
 )
 from harness.results import CROSS_VALIDATION, MAIN, STATISTICS, Results
-from harness.workspace import Workspace
+from harness.store import Store
+from harness.workspace import FRAMES, Workspace
 
 _SHARING_THE_CORPUS = (MAIN, CROSS_VALIDATION, STATISTICS)
 
@@ -56,8 +59,15 @@ class Update:
             if folder != results.folder:
                 self._bring_into_line(folder)
         self._discard(self._freshness.outdated_pages(results))
-        self._stage(results)
+        if results.folder != STATISTICS:
+            results.command = command_line(results)
+        results.note_test_shown()
+        stage_results(self.workspace, results)
         self.workspace.commit()
+        if self._other_folders:  # DataFrames that the workspace no longer remembers
+            source = self.dataset.source
+            in_use = {Path(path).stem for path in (source.corpus, source.test) if path}
+            Store(self.workspace.root / FRAMES).keep_only(in_use)
 
     def _refuse_to_lose_results(self, saved: Source) -> None:
         if not any(map(self._freshness.would_lose, _SHARING_THE_CORPUS)):
@@ -75,6 +85,7 @@ class Update:
         results = self._freshness.results(folder)
         self._discard(self._freshness.outdated_files(results))
         self._discard(self._freshness.outdated_pages(results))
+        results.untrained = {n: r for n, r in results.untrained.items() if not r.is_stale}
         if self._replaces and not results.corpus:
             self._discard(own_files(self.workspace, folder))
             return Results(folder, has_withdrawn=results.has_withdrawn)
@@ -89,13 +100,15 @@ class Update:
         if results.corpus:  # the reviews are the same, so they need not be read again to know it
             results.stamps = self.dataset.stamps
         if results.corpus or results.records:
-            self._stage(results)
-
-    def _stage(self, results: Results) -> None:
-        warn_of_stale(results)
-        for name, content in results.files().items():
-            self.workspace.stage(f"{results.folder}/{name}", content)
+            stage_results(self.workspace, results)
 
     def _discard(self, paths: list[str]) -> None:
         for path in paths:
             self.workspace.discard(path)
+
+
+def stage_results(workspace: Workspace, results: Results) -> None:
+    """Stage the files that hold a folder's results, and say which of them are stale."""
+    warn_of_stale(results)
+    for name, content in results.files().items():
+        workspace.stage(f"{results.folder}/{name}", content)

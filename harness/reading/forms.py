@@ -11,6 +11,7 @@ from harness.reading.inputs import Brief, Input
 from harness.reading.markup import is_in_columns
 from harness.reading.record import Form, Format
 from harness.reading.separators import find_separated_form
+from harness.svmlight.foreign import looks_like_examples
 
 _SEPARATED_SUFFIXES = (".csv", ".tsv", ".tab")
 _SUFFIXES = {
@@ -35,10 +36,6 @@ _UNREAD_TEXTS = {
     "markup (XML or HTML)": re.compile(
         rf"\s*<(?:\?xml|!doctype|(?!{_INLINE_TAG})([\w:-]+)[\s>].*?</)", re.IGNORECASE | re.DOTALL
     ),
-    "SVMlight's format, and holds vectors instead of texts": re.compile(
-        r"(?:(?:#.*|[+-]?\d\S* *(?:#.*)?)\r?\n)*"
-        r"[+-]?\d\S*(?:[ \t]+(?:\d+|qid|cost):[-+.\deE]+)+[ \t]*(?:#.*)?(?:\r?\n|\Z)"
-    ),
 }
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*\{)')
 _SAMPLE_LINES = 400
@@ -59,6 +56,8 @@ def find_form(source: Input, path: str, brief: Brief, plain: Format, is_settled:
     for kind, pattern in _UNREAD_TEXTS.items():
         if pattern.match(start):
             raise _refusal(path, f"in {kind}")
+    if looks_like_examples(lines) and brief.options.separator is None and not named:
+        return Form(Format.VECTORS, encoding)
     if is_settled:
         return Form(plain, encoding)
     if brief.options.separator is None:

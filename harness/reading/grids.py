@@ -14,6 +14,7 @@ from harness.errors import HarnessError, abbreviate
 from harness.reading.decoding import decode, line_stream, split_lines
 from harness.reading.json_tables import cell_text, json_rows
 from harness.reading.record import Form, Format
+from harness.svmlight.foreign import read_foreign
 
 Row = Sequence[str]
 
@@ -34,6 +35,7 @@ class Grid:
     rows: list[Row]
     has_field_names: bool = False  # as its first row, which is then no row of the file
     spans_lines: bool = False  # a quoted cell holds a line break
+    warnings: Sequence[str] = ()
     _columns: dict[tuple[int, int], list[str]] = field(default_factory=dict)
 
     def number(self, index: int) -> int:
@@ -69,6 +71,8 @@ def read_grid(data: bytes, name: str, form: Form) -> Grid:
         return Grid(_workbook_rows(data, name))
     if form.format is Format.PARQUET:
         return Grid(_parquet_rows(data, name), has_field_names=True)
+    if form.format is Format.VECTORS:
+        return _vector_grid(data, name)
     if form.format is Format.SEPARATED and form.quoting != "none":
         return _quoted_grid(data, name, form)
     text = decode(data, name, form.encoding)
@@ -113,6 +117,20 @@ def _quoted_grid(data: bytes, name: str, form: Form) -> Grid:
             "never enclose cells in this file, give --quoting none."
         ) from None
     return Grid(rows, spans_lines=len(rows) < reader.line_num)
+
+
+def _vector_grid(data: bytes, name: str) -> Grid:
+    """A row of label and vector for each line. A vector with no features is `#`, and not blank."""
+    file = read_foreign(data, name)
+    rows: list[Row] = [()] * file.lines[-1].number
+    for line in file.lines:
+        if line.has_cost:
+            raise HarnessError(
+                f"{name}, line {line.number} has a cost:, which a run would not heed. Remove it, "
+                "or give the weights to SVMLightClassifier as sample_weight."
+            )
+        rows[line.number - 1] = line.label, " ".join(line.vector.split()) or "#"
+    return Grid(rows, warnings=file.warnings)
 
 
 def _workbook_rows(data: bytes, name: str) -> list[Row]:

@@ -141,6 +141,8 @@ def _splits(cells: list[str], blank: set[int], reviews: Reviews) -> list[str]:
 
 
 def _note_passed_over(grid: Grid, table: Table, reviews: Reviews, name: str, notes: Notes) -> None:
+    for warning in grid.warnings:
+        notes.warn(warning)
     above = grid.rows[: table.start - bool(table.header)]
     if titles := [str(grid.number(n)) for n, row in enumerate(above) if filled(row)]:
         rows = "row" if len(titles) == 1 else "rows"
@@ -153,4 +155,4 @@ def _note_passed_over(grid: Grid, table: Table, reviews: Reviews, name: str, not
     first_row = grid.number(table.start)
     if reviews and reviews.rows[-1] - first_row >= len(reviews):
         blank = sorted(set(range(first_row, reviews.rows[-1])) - set(reviews.rows))
-        notes.tell(f"{name}: passed over {plural(len(blank), 'blank row')} ({abbreviate(blank)}).")
+        notes.tell(f"{name}: passed over {plural(len(blank), 'empty row')} ({abbreviate(blank)}).")

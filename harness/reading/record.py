@@ -23,6 +23,7 @@ class Format(StrEnum):
     JSON = "JSON"
     WORKBOOK = "a workbook"
     PARQUET = "Parquet"
+    VECTORS = "vectors in SVMlight's format"
 
 
 class Form(NamedTuple):
@@ -82,6 +83,12 @@ class Reading:
         """The table whose columns a test set and new texts are expected to have."""
         return next((part for part in self.parts if part.table), None)
 
+    @property
+    def holds_vectors(self) -> bool:
+        """Whether its "texts" are the lines of SVMlight's example files."""
+        first = self.first_table
+        return first is not None and first.form.format is Format.VECTORS
+
     def name(self, path: str) -> str:
         """A file's name in ids and messages."""
         return path.removeprefix(f"{self.root}/")
@@ -138,7 +145,7 @@ class Reading:
             words.append("with backslash escapes")
         if part.labels_file:
             words.append(f"with its labels in {self.name(part.labels_file.path)}")
-        if form.format is Format.LINES:
+        if form.format in (Format.LINES, Format.VECTORS):
             return ", ".join(words)
         words.append("with a header" if table.header else "with no header")
         roles = {"texts": table.text, "labels": table.label, "ids": table.id, "splits": table.split}

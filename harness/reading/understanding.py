@@ -18,7 +18,7 @@ from harness.reading.layout import Member
 from harness.reading.members import corpus_members, new_text_members
 from harness.reading.options import ReadOptions
 from harness.reading.reader import Reviews, read_part
-from harness.reading.record import Form, Format, Part, Reading, Table
+from harness.reading.record import Classes, Form, Format, Part, Reading, Table
 
 
 def understand_corpus(
@@ -32,21 +32,32 @@ def understand_corpus(
     reading = Reading(root, _parts(source, members, brief), layout.left_out)
     _leave_out_copies(source, reading)
 
+    _refuse_a_mixture(reading, (corpus or reading).holds_vectors)
+
     others, test = _first_places(source, reading)
     given = labels.given_classes(options)
     if corpus:
-        reading.classes = corpus.classes
-        reading.test_classes = labels.find_classes(others | test, given, corpus.classes)
-    elif others:
-        reading.classes = labels.find_classes(others, given, {})
-        reading.test_classes = labels.find_classes(test, given, reading.classes)
+        reading.classes, test = corpus.classes, others | test
     else:
-        reading.classes = reading.test_classes = labels.find_classes(test, given, {})
+        others = others or test
+        if reading.holds_vectors and "0" in others and not given:
+            raise HarnessError(
+                f"{others['0']}: to SVMlight the label 0 means unknown, not negative. Write -1, or "
+                "give --positive 1 with --negative 0, or with --negative -1 to leave those out."
+            )
+        reading.classes = labels.find_classes(others, given, {})
+    unknown: Classes = {"0": 0} if reading.holds_vectors else {}
+    reading.test_classes = labels.find_classes(test, given, unknown | reading.classes)
     return reading
 
 
 def understand_new_texts(
-    source: Input, options: ReadOptions, corpus: Reading | None, by_line: bool, is_piped: bool
+    source: Input,
+    options: ReadOptions,
+    corpus: Reading | None,
+    by_line: bool,
+    is_piped: bool,
+    wants_vectors: bool = False,
 ) -> Reading:
     """How to read texts that are to be labelled. What is piped in is a text a line, or a table."""
     members, layout = new_text_members(source, by_line)
@@ -54,7 +65,17 @@ def understand_new_texts(
     plain = Format.LINES if is_piped else Format.ONE_REVIEW
     if options.text_column or options.id_column or options.header:
         plain = Format.SEPARATED
-    return Reading("", _parts(source, members, brief, plain), layout.left_out)
+    reading = Reading("", _parts(source, members, brief, plain), layout.left_out)
+    _refuse_a_mixture(reading, wants_vectors)
+    return reading
+
+
+def _refuse_a_mixture(reading: Reading, wants_vectors: bool) -> None:
+    for part in reading.parts:
+        if part.form.format is Format.VECTORS and not wants_vectors:
+            raise HarnessError(f"{part.path} is in SVMlight's format: it holds vectors, not texts.")
+        if part.form.format is not Format.VECTORS and wants_vectors:
+            raise HarnessError(f"{part.path} is not in SVMlight's format, as training was.")
 
 
 def _brief(options: ReadOptions, purpose: Purpose, corpus: Reading | None) -> Brief:
@@ -102,6 +123,8 @@ def _table_part(source: Input, member: Member, brief: Brief, plain: Format) -> P
 
 def _table(source: Input, path: str, form: Form, brief: Brief) -> Table:
     grid = source.grid(path, form)
+    if form.format is Format.VECTORS:
+        return Table(0, 2, text=1, label=0)
     if form.format is Format.LINES:
         start = int(bool(brief.options.header))
         return Table(start, 1, has_escapes=are_escaped(grid.column(0, start)))

@@ -1,7 +1,9 @@
 """Gathers a run's tables, plots and sentences into its report."""
 
+import json
 from typing import Any
 
+from harness.plain_text import one_line
 from harness.report import plots, prose, searches, tables
 from harness.report.attributes import WANTED, attribute_table, find_attributes
 from harness.report.misses import Review, find_misses, worst_errors
@@ -41,7 +43,7 @@ def build_report(run: Run) -> tuple[Tables, dict[str, bytes | str]]:
         made["folds"] = tables.by_fold(run)
     else:
         misses = find_misses(run)
-        findings, missed = find_attributes(misses), misses.missed
+        findings, missed = (find_attributes(misses), misses.missed) if run.has_texts else ([], [])
         painter, weights = _word_weights(run)
         made |= {"misclassified": misses.table(), "attributes": attribute_table(findings)}
         made |= {"splits": tables.splits(run), "strongest": searches.strongest(run)}
@@ -66,11 +68,20 @@ def _model(run: Run, name: str, drawn: dict[str, bytes]) -> dict[str, Any]:
         "name": name,
         "record": run.results.records[name],
         "details": details,
+        "definition": _as_toml(name, run.results.records[name].table),
         "trials": trials,
         "effects": searches.effects(trials),
         "errors": worst_errors(run, name) if details.get("list_errors") else Table.of([]),
         "plots": own,
     }
+
+
+def _as_toml(name: str, table: dict[str, Any] | None) -> str:
+    """A table of experiments.toml, as its user might have written it."""
+    if table is None:
+        return ""
+    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in table.items())
+    return "\n".join(map(one_line, [f"[{name.partition(':')[0]}]", *lines]))
 
 
 def _word_weights(run: Run) -> tuple[str | None, dict[str, float]]:

@@ -93,7 +93,7 @@ def comparison(run: Run, tables: Tables) -> list[str]:
         lists += f"; ours scores {_percent(ours['baseline'][split])} with ties counted wrong"
     sentences.append(f"{lists}.")
     if test := tests.get("optimized"):
-        sentences.append(f"They had nothing like the optimized set; {_our_gap(test)}.")
+        sentences.append(f"The optimized set is not one of theirs; {_our_gap(test)}.")
     return sentences
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from harness.arrays import Array
 from harness.predictions import TIE, Prediction
 from harness.reading.names import SPLITS
+from harness.reading.record import Reading
 from harness.results import MAIN, Results
 from harness.workspace import read_json
 
@@ -67,6 +68,27 @@ class Run:
     def is_folded(self) -> bool:
         """Whether its reviews were scored fold by fold."""
         return self.results.folder != MAIN
+
+    @property
+    def has_texts(self) -> bool:
+        """Whether its corpus had texts, and not vectors in SVMlight's format."""
+        return not Reading.from_json(self.results.corpus.get("reading", {})).holds_vectors
+
+    @property
+    def since_test_shown(self) -> dict[str, list[str]] | None:
+        """The classifiers that were added, changed and removed since the test was first shown.
+
+        None where it has not been shown, or never was hidden.
+        """
+        designs, records = self.results.test_shown.get("designs"), self.results.records
+        if designs is None or self.results.source.get("hide_test") is None:
+            return None
+        scored = self.results.scored
+        return {
+            "added": [name for name in scored if name not in designs],
+            "changed": [n for n in scored if designs.get(n) not in (None, records[n].design)],
+            "removed": [name for name in designs if name not in records],
+        }
 
     @cached_property
     def answers(self) -> dict[str, dict[str, Answers]]:

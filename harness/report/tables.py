@@ -36,14 +36,14 @@ def splits(run: Run) -> Table:
 
 def feature_counts(run: Run) -> Table:
     """Each classifier's number of features, beside the paper's."""
-    return Table.of(
-        {
-            "classifier": name,
-            "features": run.results.records[name].features,
-            "paper": PAPER[name].features if name in PAPER else None,
-        }
-        for name in run.results.scored
-    )
+    rows = []
+    for name in run.results.scored:
+        record = run.results.records[name]
+        row: Row = {"classifier": name, "features": record.features}
+        if run.has_texts:
+            row["paper"] = PAPER[name].features if name in PAPER and not record.table else None
+        rows.append(row)
+    return Table.of(rows)
 
 
 def accuracy(run: Run) -> Table:

@@ -13,6 +13,8 @@ HIGHEST_ID = 99_999_999
 # SVMlight squares values in single precision, and silently goes wrong where that overflows.
 LARGEST_VALUE = 1e15
 
+OTHER_FIELDS = ("qid:", "sid:", "cost:")  # a line may have these beside its features
+
 _LABELS = {1: b"+1", -1: b"-1", 0: b"0"}
 _VALUES_AT_ONCE = 2**18
 
@@ -39,7 +41,9 @@ def canonical(matrix: Sparse) -> Sparse:
     return matrix
 
 
-def format_examples(matrix: Sparse, labels: Array, comments: Sequence[str]) -> bytes:
+def format_examples(
+    matrix: Sparse, labels: Array, comments: Sequence[str], costs: Array | None = None
+) -> bytes:
     """An example file, with a line for each row. A label of 0 means unknown."""
     matrix = canonical(matrix)
     if any("\n" in comment or "\0" in comment for comment in comments):
@@ -50,6 +54,9 @@ def format_examples(matrix: Sparse, labels: Array, comments: Sequence[str]) -> b
     spelled_values = np.array([f":{v}".removesuffix(".0") for v in map(str, values)], "S")
     spelled_ids = _spell_ids(matrix.shape[1])
     cell = np.dtype([("id", spelled_ids.dtype), ("value", spelled_values.dtype)])
+    starts = list(map(_LABELS.__getitem__, labels.tolist()))
+    if costs is not None:
+        starts = [b"%s cost:%r" % pair for pair in zip(starts, costs.tolist())]
     pieces = []
     for first, last in _batches(matrix.indptr):
         start, end = matrix.indptr[first], matrix.indptr[last]
@@ -58,9 +65,9 @@ def format_examples(matrix: Sparse, labels: Array, comments: Sequence[str]) -> b
         cells["value"] = spelled_values.take(np.searchsorted(values, matrix.data[start:end]))
         padded = cells.tobytes()
         bounds = (matrix.indptr[first : last + 1].astype(int) - start) * cell.itemsize
-        rows = zip(labels[first:last].tolist(), pairwise(bounds.tolist()), comments[first:last])
+        rows = zip(starts[first:last], pairwise(bounds.tolist()), comments[first:last])
         lines = [
-            b"%s%s # %s\n" % (_LABELS[label], padded[a:b], comment.encode())
+            b"%s%s # %s\n" % (label, padded[a:b], comment.encode())
             for label, (a, b), comment in rows
         ]
         pieces.append(b"".join(lines).translate(None, b"\0"))
@@ -71,7 +78,7 @@ def parse_example(line: str) -> Example:
     """Parse one line. Raises ValueError if it is not in the format."""
     data, _, comment = line.partition("#")
     label, *cells = data.split()
-    pairs = [cell.split(":") for cell in cells if not cell.startswith(("qid:", "cost:"))]
+    pairs = [cell.split(":") for cell in cells if not cell.startswith(OTHER_FIELDS)]
     ids, values = [int(i) for i, _ in pairs], [float(value) for _, value in pairs]
     return Example(int(np.sign(float(label))), ids, values, comment.strip())
 

@@ -1,12 +1,26 @@
 """The command lines of `svm_learn` and `svm_classify`."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
+from typing import Any, Literal, NewType, Self
 
 from harness.errors import UsageError
 
+Kernel = Literal["linear", "poly", "rbf", "sigmoid"]
+Signed = NewType("Signed", float)  # a setting that may be below 0
+
 CLASSIFY = ["svm_classify", "test.dat", "model", "scores"]
+
+# For each kernel: its number, and the flags of the settings that it has.
+_KERNELS = {
+    "linear": (0, {}),
+    "poly": (1, {"degree": "-d", "gamma": "-s", "coef0": "-r"}),
+    "rbf": (2, {"gamma": "-g"}),
+    "sigmoid": (3, {"gamma": "-s", "coef0": "-r"}),
+}
+KERNEL_SETTINGS = ("degree", "gamma", "coef0")
+_WANTED = {"coef0": "a number", "degree": "a whole number above 0"}
 
 
 @dataclass(frozen=True)
@@ -15,21 +29,37 @@ class LearnOptions:
 
     c: float | None = None  # weighs training errors against the margin
     j: float | None = None  # weighs errors on positive examples against the others
+    kernel: Kernel = "linear"
+    degree: int | None = None
+    gamma: float | None = None
+    coef0: Signed | None = None
+    bias: bool = True
 
     def check(self) -> None:
         """Raise for a value that SVMlight would ignore, or answer with its help text."""
-        for name, value in self._numbers().items():
-            if not (math.isfinite(value) and value > 0):
-                raise UsageError(f"SVMlight's {name} must be a number above 0, not {value}.")
+        if self.kernel not in _KERNELS:
+            raise UsageError(f"kernel must be one of {', '.join(_KERNELS)}, not {self.kernel!r}.")
+        for name in ("c", "j", *KERNEL_SETTINGS):
+            value, least = getattr(self, name), -math.inf if name == "coef0" else 0
+            is_number = isinstance(value, Integral if name == "degree" else Real)
+            if value is not None and not (is_number and least < value < math.inf):
+                wanted = _WANTED.get(name, "a number above 0")
+                raise UsageError(f"SVMlight's {name} must be {wanted}, not {value}.")
 
-    def command(self, extra: Sequence[str] = ()) -> list[str]:
+    def essential(self) -> Self:
+        """The same options, without the settings that their kernel does not have."""
+        own = _KERNELS[self.kernel][1]
+        idle: dict[str, Any] = {name: None for name in KERNEL_SETTINGS if name not in own}
+        return replace(self, **idle)
+
+    def command(self) -> list[str]:
         """The command that trains on `train.dat` and writes `model`."""
         self.check()
-        flags = ["-z", "c"]
-        for name, value in self._numbers().items():
-            flags += [f"-{name}", repr(float(value))]
-        return ["svm_learn", *flags, *extra, "train.dat", "model"]
-
-    def _numbers(self) -> dict[str, float]:
-        numbers = {"c": self.c, "j": self.j}
-        return {name: value for name, value in numbers.items() if value is not None}
+        number, kernel_flags = _KERNELS[self.kernel]
+        flags = ["-z", "c"] + (["-t", str(number)] if number else [])
+        for name, flag in ({"c": "-c", "j": "-j"} | kernel_flags).items():
+            if (value := getattr(self, name)) is not None:
+                flags += [flag, str(value) if name == "degree" else repr(float(value))]
+        if not self.bias:
+            flags += ["-b", "0"]
+        return ["svm_learn", *flags, "train.dat", "model"]

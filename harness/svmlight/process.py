@@ -12,7 +12,7 @@ from harness.errors import HarnessError
 from harness.svmlight.binaries import find_binaries
 
 _POLL_SECONDS = 0.1
-_STUCK_SECONDS = 10  # and one more for each MiB of input
+_STUCK_SECONDS = 10  # and one more for each MiB of input, times the slowness of its steps
 _FEWEST_STEPS = 100  # in that time; a healthy run takes thousands
 
 
@@ -42,10 +42,12 @@ class RunLocation:
     scratch: Path | None = None
 
 
-def run(command: list[str], inputs: dict[str, bytes], location: RunLocation) -> tuple[bytes, str]:
+def run(
+    command: list[str], inputs: dict[str, bytes], location: RunLocation, slowness: float = 1
+) -> tuple[bytes, str]:
     """Return the file named last in the command, and what the program printed."""
     program = find_binaries(location.binaries) / command[0]
-    patience = _STUCK_SECONDS + sum(map(len, inputs.values())) / 2**20
+    patience = _STUCK_SECONDS + slowness * sum(map(len, inputs.values())) / 2**20
     # Long paths overflow its buffers, so it works in a folder of its own on short names.
     with tempfile.TemporaryDirectory(dir=location.scratch) as folder:
         for name, data in inputs.items():

@@ -3,11 +3,12 @@ import pickle
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
-from sklearn.datasets import load_iris
+from sklearn.datasets import load_breast_cancer, load_iris
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfVectorizer
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.svm import SVC
+from sklearn.preprocessing import normalize, scale
+from sklearn.svm import SVC, LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from harness import SVMLightClassifier
@@ -46,6 +47,41 @@ def test_one_real_valued_feature_gives_svcs_hyperplane(unit):
     assert ours.intercept_ == pytest.approx(theirs.intercept_, abs=0.05)
 
 
-@parametrize_with_checks([SVMLightClassifier()])
+@parametrize_with_checks(
+    [SVMLightClassifier()],
+    expected_failed_checks=lambda _: {
+        f"check_sample_weight_equivalence_on_{kind}_data": "asks for 1e-7, which SVC misses too"
+        for kind in ("dense", "sparse")
+    },
+)
 def test_scikit_learns_own_checks(estimator, check):
     check(estimator)
+
+
+CANCER = load_breast_cancer()
+X, Y = normalize(scale(CANCER.data)), CANCER.target
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"kernel": "linear"},
+        {"kernel": "poly", "degree": 2, "gamma": 0.5, "coef0": 1},
+        {"kernel": "rbf", "gamma": 2},
+        {"kernel": "sigmoid", "gamma": 0.1, "coef0": -0.5},
+    ],
+)
+@pytest.mark.parametrize("weights", [None, np.resize([1, 0, 3, 0.25], 400)])
+def test_kernels_and_weights_give_svcs_scores(options, weights):
+    ours, theirs = (
+        kind(C=2, **options).fit(X[:400], Y[:400], sample_weight=weights).decision_function(X[400:])
+        for kind in (SVMLightClassifier, SVC)
+    )
+    assert ours == pytest.approx(theirs, abs=0.01)
+
+
+def test_the_unbiased_hyperplane_is_liblinears():
+    ours = SVMLightClassifier(C=1, bias=False).fit(X, Y)
+    theirs = LinearSVC(loss="hinge", fit_intercept=False, tol=1e-8, max_iter=10**6).fit(X, Y)
+    assert ours.intercept_ == 0
+    assert ours.coef_ == pytest.approx(theirs.coef_, abs=0.01)

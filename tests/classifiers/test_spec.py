@@ -61,3 +61,12 @@ def test_different_names_get_different_and_safe_files():
     stems = {file_stem(name).lower() for name in names}
     assert len(stems) == len(names)
     assert all("/" not in stem and len(stem) < 120 for stem in stems)
+
+
+def test_a_search_over_kernels_tries_each_setting_only_where_it_counts():
+    spec = parse_spec("unigrams:kernel=linear/rbf,gamma=0.5/1")
+    assert [candidate.chosen for candidate in spec.candidates] == [
+        {"kernel": "linear"},
+        {"kernel": "rbf", "gamma": "0.5"},
+        {"kernel": "rbf", "gamma": "1"},
+    ]

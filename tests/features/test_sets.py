@@ -1,10 +1,13 @@
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
+import harness
 from harness.classifiers.spec import parse_spec
 from harness.corpus.documents import Documents
 from harness.corpus.tokeniser import tokenise
@@ -90,3 +93,35 @@ def test_the_optimized_set_names_its_terms_and_scales_each_block():
     for label, length in (("ending: ", 0.5), ("verdict: ", 0.3)):
         block = [value for name, value in values.items() if name.startswith(label)]
         assert np.linalg.norm(block) == pytest.approx(length, abs=1e-4)
+
+
+def test_characters_are_those_of_scikit_learns_char_wb():
+    texts = ["a naïve plot", "the plots thicken , naïvely", "x"]
+    theirs = CountVectorizer(analyzer="char_wb", ngram_range=(2, 3))
+    expected = dict(
+        zip(theirs.fit(texts).get_feature_names_out(), theirs.transform(texts).T.toarray())
+    )
+    features = fitted("characters:longest=3,min_count=1,counts=true", *texts)
+    names = [name.replace("<", " ").replace(">", " ") for name in features.names()]
+    found = dict(zip(names, features.transform(Documents.of(texts)).T.toarray()))
+    assert {n: v.tolist() for n, v in found.items()} == {n: v.tolist() for n, v in expected.items()}
+
+
+def test_tfidf_is_scikit_learns():
+    texts, new = ["a a b c", "a d d d", "b a e"], ["d a a z", "c"]
+    features = fitted("unigrams:min_count=1,tfidf=true", *texts)
+    theirs = TfidfVectorizer(analyzer=str.split, vocabulary=features.names()).fit(texts)
+    ours = features.transform(Documents.of(new)).toarray()
+    assert ours == pytest.approx(theirs.transform(new).toarray(), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "content", ["The\r\n\r\n# mine\r\nIS\r\n", "the, is", "the is", "'the','is'"]
+)
+def test_a_stop_list_of_ones_own_travels_in_the_model(content):
+    Path("stop.txt").write_text(content)
+    name = "bigrams:stop_words=stop.txt,min_count=1,c=9"
+    harness.TextClassifier(name).fit(["the plot is fine", "the plot is dull"], [1, 0]).save("m.npz")
+    Path("stop.txt").unlink()
+    [reasons] = harness.load_model("m.npz").explain(["plot is the fine"])
+    assert [term for term, _ in reasons] == ["plot fine"]

@@ -120,3 +120,16 @@ def test_stats(cli):
         assert re.search(rf"{measure} +\S+ +{after}\n", out)
     assert re.search(r"70th percentile +849 +737\n", out)
     assert Path("results/stats/lengths.svg").read_text().count("<path") > 40
+
+
+@pytest.mark.parametrize(
+    "settings",
+    ["kernel=poly,degree=2", "kernel=rbf,unit_length=1", "kernel=sigmoid,gamma=0.001,coef0=-1"],
+)
+def test_a_saved_kernel_model_gives_svm_classifys_scores_by_itself(monkeypatch, settings):
+    files = dict(list(fetch(POLARITY).items())[::5])
+    harness.run_all(f"unigrams:{settings}", corpus=write_files(Path("in"), files))
+    monkeypatch.setenv("SVMLIGHT_BIN", "nowhere")
+    rows, [file] = read_csv(Path("results/predictions.csv")), Path("results/models").glob("*.npz")
+    scores = harness.load_model(file).score(files[row["id"]].decode() for row in rows)
+    assert scores == pytest.approx([float(row["score"]) for row in rows], abs=1e-5)

@@ -6,7 +6,7 @@ from sklearn.svm import SVC
 from harness import HarnessError
 from harness.svmlight import process
 from harness.svmlight.options import LearnOptions
-from harness.svmlight.runner import SVMLight
+from harness.svmlight.runner import Examples, SVMLight
 
 MATRIX = csr_array(np.array([[1, 0, 1], [1, 0, 0], [0, 1, 1], [0, 1, 0], [0, 0, 0]], float))
 LABELS = np.array([1, 1, -1, -1, -1])
@@ -14,14 +14,14 @@ NAMES = ["a", "b #2", "é", "d", "e"]
 
 
 def learn(matrix=MATRIX, labels=LABELS, names=NAMES, c=10):
-    return SVMLight().learn(matrix, labels, names, LearnOptions(c))
+    return SVMLight().learn(Examples(matrix, labels, names), LearnOptions(c))
 
 
 def test_the_hyperplane_gives_svm_classifys_scores():
     trained = learn()
     scores = SVMLight().classify(trained, MATRIX)
     assert np.array_equal(np.sign(scores), LABELS)
-    weights, bias = trained.hyperplane
+    weights, bias = trained.function
     assert scores == pytest.approx(MATRIX @ weights + bias, abs=1e-6)
 
 

@@ -1,0 +1,75 @@
+"""Several feature sets side by side, each with its own settings."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from harness.arrays import Array, Arrays, Sparse, nest, unnest
+from harness.corpus.documents import Documents, Labelled
+from harness.downloads.pins import Pin
+from harness.features.base import NO_SETTING, FeatureSet, FittedFeatures
+from harness.features.blocks import Block
+
+OF_THE_WHOLE = ("max_features", "unit_length")  # any other setting of the whole is each part's
+
+
+@dataclass(frozen=True)
+class SetBlock:
+    """A whole feature set as one block of another."""
+
+    features: FeatureSet
+    prefix: str  # of its features' names, where they could be taken for another part's
+
+    @property
+    def downloads(self) -> list[Pin]:
+        return self.features.downloads
+
+    def fit(self, training: Labelled, cutoff_documents: Documents) -> "_FittedSet":
+        return _FittedSet(self.features.fit(training, cutoff_documents), self.prefix)
+
+    def restore(self, arrays: Arrays) -> "_FittedSet":
+        return _FittedSet(self.features.restore(unnest("set", arrays)), self.prefix)
+
+
+@dataclass(frozen=True)
+class _FittedSet:
+    features: FittedFeatures
+    prefix: str
+
+    @property
+    def totals(self) -> Array:
+        return self.features.totals
+
+    def transform(self, documents: Documents) -> Sparse:
+        return self.features.transform(documents)
+
+    def names(self, columns: Array) -> list[str]:
+        return [self.prefix + name for name in self.features.names(columns)]
+
+    def to_arrays(self) -> Arrays:
+        return nest("set", self.features.to_arrays())
+
+
+@dataclass(frozen=True)
+class Combined(FeatureSet):
+    """The features of all its parts."""
+
+    parts: tuple[SetBlock, ...] = field(default=(), metadata=NO_SETTING)
+
+    @property
+    def files(self) -> list[Path]:
+        return [path for part in self.parts for path in part.features.files]
+
+    @property
+    def is_pretrained(self) -> bool:
+        return any(part.features.is_pretrained for part in self.parts)
+
+    @property
+    def model_revision(self) -> str:
+        return "".join(part.features.model_revision for part in self.parts)
+
+    def check(self) -> None:
+        for part in self.parts:
+            part.features.check()
+
+    def blocks(self) -> list[Block]:
+        return list(self.parts)

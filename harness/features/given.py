@@ -1,0 +1,91 @@
+"""The features of a corpus that is already in SVMlight's format, where each text is a vector."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from harness.arrays import Array, Arrays, Sparse, keep_columns
+from harness.corpus.documents import Collection, Documents, Labelled
+from harness.downloads.pins import Pin
+from harness.errors import TooLittleData
+from harness.features.base import FeatureSet, FittedFeatures
+from harness.features.blocks import Block, SideBySide
+from harness.features.cleaning import Cleaning
+from harness.features.weighting import scale_rows
+from harness.svmlight.foreign import parse_vectors
+
+
+@dataclass(frozen=True)
+class _Ids:
+    """The feature ids that training uses, and one more column for all others."""
+
+    ids: Array
+    totals: Array
+
+    def transform(self, documents: Documents) -> Sparse:
+        """The last column holds the length of the rest, which the RBF kernel takes into account."""
+        matrix = _vectors(documents.collection)[documents.rows]
+        rest = matrix.copy()
+        rest.data[np.isin(rest.indices, self.ids)] = 0
+        lengths = np.sqrt(rest.astype(float).power(2).sum(axis=1)).astype(np.float32)
+        return hstack([keep_columns(matrix, self.ids), csr_array(lengths[:, None])], format="csr")
+
+    def names(self, columns: Array) -> list[str]:
+        return [f"feature {number}" for number in self.ids[columns].tolist()]
+
+    def to_arrays(self) -> Arrays:
+        return {"ids": self.ids, "totals": self.totals}
+
+
+class _GivenBlock:
+    @property
+    def downloads(self) -> list[Pin]:
+        return []
+
+    def fit(self, training: Labelled, cutoff_documents: Documents) -> _Ids:
+        matrix = _vectors(training.documents.collection)[training.documents.rows]
+        return _Ids(*np.unique(matrix.indices[matrix.data != 0], return_counts=True))
+
+    def restore(self, arrays: Arrays) -> _Ids:
+        return _Ids(arrays["ids"], arrays["totals"])
+
+
+class _GivenVectors(FittedFeatures):
+    """Neither rounded nor reordered, so that the scores are SVMlight's on the file itself."""
+
+    @property
+    def width(self) -> int:
+        return len(self) + 1
+
+    def transform(self, documents: Documents) -> Sparse:
+        matrix = self.blocks.transform(documents)
+        if self.definition.unit_length:
+            scale_rows(matrix, 1)
+        return matrix
+
+
+class Given(FeatureSet):
+    """The vectors as they are given, without the ids that no training example uses."""
+
+    fixed = (*Cleaning.__annotations__, "min_count", "max_features", "tfidf")
+
+    def blocks(self) -> list[Block]:
+        return [_GivenBlock()]
+
+    def fit(self, training: Labelled, cutoff_documents: Documents | None = None) -> FittedFeatures:
+        ids = _GivenBlock().fit(training, training.documents)
+        if not len(ids.ids):
+            raise TooLittleData("no training example has any feature")
+        return _GivenVectors(self, SideBySide([ids]), np.arange(len(ids.ids), dtype=np.int32))
+
+    def restore(self, arrays: Arrays) -> FittedFeatures:
+        return _GivenVectors(self, SideBySide.restore(self.blocks(), arrays), arrays["order"])
+
+
+def _vectors(collection: Collection) -> Sparse:
+    def parse() -> Sparse:
+        vectors = [text.partition("#")[0] for text in collection.texts]
+        return parse_vectors(vectors, [f"Text {name}" for name in collection.ids])
+
+    return collection.cached("vectors", parse)
