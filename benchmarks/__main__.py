@@ -1,6 +1,7 @@
 """Prints each command's time and peak memory, and how many times as fast as its peer it is."""
 
 import argparse
+import itertools
 import shutil
 import tempfile
 from functools import partial
@@ -60,7 +61,23 @@ def on_polarity(bench: Bench) -> None:
     show("run-all", bench.cold("run-all", "--corpus", raw), usual, "2, under 1 GiB")
     show("run-all again", bench.warm("run-all"), usual, "10")
     show("report", bench.warm("report"), goal="under 3 s")
+    show("train after editing a function", edited_function(bench), goal="under 3 s")
     show("--help", measure("-m", "harness", "--help"))
+
+
+def edited_function(bench: Bench) -> Cost:
+    table = '[mine]\nfeatures = ["unigrams", "mine.py:ending"]'
+    (bench.workspace / "experiments.toml").write_text(table)
+    lengths = itertools.count(20)
+
+    def run(watch: bool) -> Cost:
+        function = f"def ending(review):\n    return review.words[-{next(lengths)}:]"
+        (bench.workspace / "mine.py").write_text(function)
+        return measure(
+            "-m", "harness", "train", "mine", "--workspace", bench.workspace, watch=watch
+        )
+
+    return median_cost(run, bench.repeats)
 
 
 def on_imdb(bench: Bench, source: str) -> None:

@@ -32,3 +32,11 @@ def test_its_edited_predictions_are_noticed_too(cli):
     file = Path("results/predictions.csv")
     file.write_text(file.read_text().replace(",neg\n", ",pos\n"))
     assert "predictions.csv were edited" in cli("report", status=1).err
+
+
+@pytest.mark.parametrize("name", ["joined", "kernel", "lists"])
+def test_a_saved_model_of_a_users_own(name):
+    folder = STORED.with_name("format-1-own")
+    expected = json.loads((folder / "expected.json").read_text())
+    scores = harness.load_model(folder / f"results/models/{name}.npz").score(expected["texts"])
+    assert scores == pytest.approx(expected["scores"][name], abs=1e-4)
