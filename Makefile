@@ -19,6 +19,7 @@ lint: $(VENV)/.dev
 	$(BIN)/shellcheck scripts/*.sh harness/svmlight/*.sh .ci/run
 
 bench: $(VENV)/.dev
+	$(BIN)/python -m pip install --quiet --editable '.[bench]'
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/python:

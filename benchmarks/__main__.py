@@ -14,7 +14,7 @@ from harness.classifiers.catalogue import CLASSIFIERS
 from harness.defaults import DEFAULT_CLASSIFIERS, FIXED_SETS
 from harness.svmlight.binaries import find_binaries
 
-PEER = Path(__file__).with_name("peer.py")
+PEER, LARGE_PEERS = (Path(__file__).with_name(name) for name in ("peer.py", "large_peers.py"))
 
 
 class Bench:
@@ -24,8 +24,8 @@ class Bench:
             f"{'':44}{'seconds':>8}{'own CPU':>9}{'MiB':>7}{'peer':>8}{'MiB':>7}{'ratio':>7}  goal"
         )
 
-    def peer(self, *arguments: object) -> Cost:
-        return median_cost(lambda watch: measure(PEER, *arguments, watch=watch), self.repeats)
+    def peer(self, *arguments: object, script: Path = PEER) -> Cost:
+        return median_cost(lambda watch: measure(script, *arguments, watch=watch), self.repeats)
 
     def cold(self, *arguments: object, once: bool = False) -> Cost:
         """Each time in a new workspace. The last one stays, for `warm`."""
@@ -58,10 +58,11 @@ def on_polarity(bench: Bench) -> None:
     quickest = bench.peer("five-sets", tagged, "tagged", "liblinear")
     ours = bench.cold("train", *FIXED_SETS, "--corpus", tagged)
     show("five sets, word/TAG text", ours, quickest, "2.5, in no more memory")
-    show("run-all", bench.cold("run-all", "--corpus", raw), usual, "2, under 1 GiB")
+    show("run-all", bench.cold("run-all", "--corpus", raw), usual, "5, under 1 GiB")
     show("run-all again", bench.warm("run-all"), usual, "10")
     show("report", bench.warm("report"), goal="under 3 s")
     show("train after editing a function", edited_function(bench), goal="under 3 s")
+    show("cv optimized", bench.cold("cv", "optimized", "--corpus", raw, once=True), usual, "0.25")
     show("--help", measure("-m", "harness", "--help"))
 
 
@@ -94,6 +95,26 @@ def on_imdb(bench: Bench, source: str) -> None:
     show("run-all, IMDB", ours, goal="under 300 s and 4 GiB")
 
 
+def on_large_tables(bench: Bench, source: str) -> None:
+    tables = inputs.imdb_tables(inputs.imdb(bench.scratch, source))
+
+    def train(name: str, corpus: str) -> Cost:
+        training, test = tables[corpus]
+        return bench.cold("train", name, "--corpus", training, "--test", test, "--split", "100/0/0")
+
+    def peer(name: str, corpus: str) -> Cost:
+        return bench.peer(name, *tables[corpus], script=LARGE_PEERS)
+
+    for corpus, goals in {"short texts": ("2", ""), "IMDB": ("over 1", "over 1")}.items():
+        ours = train("unigrams", corpus)
+        show(f"unigrams, {corpus}: scikit-learn", ours, peer("unigrams", corpus), goals[0])
+        show(f"unigrams, {corpus}: fastText", ours, peer("fasttext", corpus), goals[1])
+    tenth = train("unigrams", "a tenth of them")
+    show("unigrams, a tenth of the short texts", tenth, goal="all of them within 12 times this")
+    ours = train("optimized", "IMDB")
+    show("optimized, IMDB: bigrams", ours, peer("bigrams", "IMDB"), "0.33, under 2 GiB")
+
+
 def the_rest(bench: Bench) -> None:
     bench.cold("run-all", once=True)
     for command in ("inspect unigrams", "inspect optimized", "bundle"):
@@ -114,12 +135,13 @@ def the_rest(bench: Bench) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "groups", nargs="*", default=["polarity"], help="polarity, imdb, formats or rest"
+        "groups", nargs="*", default=["polarity"], help="polarity, imdb, large, formats or rest"
     )
     parser.add_argument("--imdb", default="imdb", help="its archive, if not to be downloaded")
     parser.add_argument("--repeats", type=int, default=3, help="the median of these counts")
     options = parser.parse_args()
     groups = {"polarity": on_polarity, "imdb": lambda b: on_imdb(b, options.imdb), "rest": the_rest}
+    groups["large"] = lambda b: on_large_tables(b, options.imdb)
     groups["formats"] = lambda b: time_formats(inputs.reshaped(b.scratch)[0], b.repeats)
     if unknown := set(options.groups) - groups.keys():
         parser.error(f"there is no group {unknown.pop()}")

@@ -1,6 +1,8 @@
 """Lays out the benchmark's inputs in a scratch folder."""
 
 import random
+import re
+from itertools import pairwise
 from pathlib import Path
 
 from harness.archives import list_files
@@ -35,6 +37,25 @@ def imdb(scratch: Path, source: str) -> Path:
     files = list_files(Path(source)).items()
     labelled = {"/".join(n.split("/")[-3:]): f for n, f in files if "/pos/" in n or "/neg/" in n}
     return write(scratch / "imdb", {name: file.read() for name, file in labelled.items()})
+
+
+def imdb_tables(corpus: Path) -> dict[str, list[Path]]:
+    """Training and test CSV files: IMDB, short texts cut from it, and a tenth of those."""
+    tables: dict[str, list[Path]] = {"IMDB": [], "short texts": [], "a tenth of them": []}
+    for split, count in (("train", 200_000), ("test", 50_000)):
+        paths = sorted((corpus / split).glob("*/*.txt"))
+        reviews = [(path.read_text("utf-8"), path.parent.name) for path in paths]
+        short = [(pair, label) for text, label in reviews for pair in _sentence_pairs(text)]
+        short = random.Random(0).sample(short, count)
+        for name, rows in zip(tables, (reviews, short, short[: count // 10])):
+            tables[name].append(corpus.with_name(f"{name} {split}.csv"))
+            tables[name][-1].write_text(to_csv([("text", "label"), *rows]), "utf-8")
+    return tables
+
+
+def _sentence_pairs(text: str) -> list[str]:
+    """Each sentence with the one after it."""
+    return list(map(" ".join, pairwise(re.split(r"(?<=[.!?])\s+", text))))
 
 
 def reshaped(scratch: Path) -> tuple[Path, Path]:

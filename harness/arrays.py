@@ -107,3 +107,9 @@ def keep_columns(matrix: Sparse, columns: Array) -> Sparse:
     is_kept = np.append(columns, -1)[places] == matrix.indices
     parts = matrix.data[is_kept], places[is_kept], offsets(is_kept)[matrix.indptr]
     return type(matrix)(parts, (matrix.shape[0], len(columns)))
+
+
+def squared_lengths(matrix: Sparse) -> Array:
+    """Each row's squared Euclidean length."""
+    squares = type(matrix)((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape)
+    return np.asarray(squares @ np.ones(matrix.shape[1]))

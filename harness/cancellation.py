@@ -1,6 +1,9 @@
 """Lets long work on a pool's threads notice that its run has ended, as after Ctrl-C."""
 
 import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
 
 _thread = threading.local()
 
@@ -9,9 +12,23 @@ class Cancelled(Exception):
     """The run that this work belongs to has ended."""
 
 
-def watch(ended: threading.Event) -> None:
-    """Have `check` on this thread raise once the event is set."""
-    _thread.ended = ended
+@contextmanager
+def pools() -> Iterator[Callable[[int], Executor]]:
+    """Makes pools of threads. On leaving, `check` raises on them, and they are waited for."""
+    ended, made = threading.Event(), []
+
+    def pool(size: int) -> Executor:
+        executor = ThreadPoolExecutor(size, initializer=setattr, initargs=(_thread, "ended", ended))
+        made.append(executor)
+        return executor
+
+    try:
+        yield pool
+    finally:
+        ended.set()
+        for waits in (False, True):
+            for executor in made:
+                executor.shutdown(waits, cancel_futures=True)
 
 
 def check() -> None:

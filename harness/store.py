@@ -4,13 +4,15 @@ import hashlib
 import os
 import uuid
 import zipfile
-from collections.abc import Callable, Collection
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from harness.arrays import Arrays, read_npz, to_npz
+import numpy as np
+
+from harness.arrays import Arrays, read_npz
 
 
 def digest(*parts: object) -> str:
@@ -40,12 +42,18 @@ def cache_folder() -> Path:
 
 def write_atomically(path: Path, data: bytes, mode: int | None = None) -> None:
     """Write a file so that it appears whole or not at all."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
+    with _appearing_whole(path) as partial:
         partial.write_bytes(data)
         if mode is not None:
             partial.chmod(mode)
+
+
+@contextmanager
+def _appearing_whole(path: Path) -> Iterator[Path]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        yield partial
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
@@ -66,7 +74,8 @@ class Store:
 
     def put(self, key: str, arrays: Arrays) -> None:
         """Keep arrays under a key."""
-        write_atomically(self.folder / f"{key}.npz", to_npz(arrays))
+        with _appearing_whole(self.folder / f"{key}.npz") as partial, partial.open("wb") as file:
+            np.savez(file, allow_pickle=False, **arrays)
 
     def remember(self, key: str, work: Callable[[], Arrays]) -> Arrays:
         """The arrays under a key, made by `work` if they are not there."""

@@ -17,6 +17,7 @@ from itertools import count, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from harness.blobs import Blob
 from harness.errors import HarnessError
 from harness.store import Store, write_atomically
 
@@ -96,10 +97,13 @@ class Workspace:
             return PACKAGE / relative.removeprefix(_IN_PACKAGE)
         return self.root.resolve() / relative
 
-    def stage(self, path: str, content: bytes | str) -> None:
+    def stage(self, path: str, content: bytes | str | Blob) -> None:
         """Have `commit` put this file at a path relative to the workspace."""
-        data = content.encode() if isinstance(content, str) else content
-        new, found = hashlib.sha256(data).hexdigest(), self._digest_on_disk(path)
+        if not isinstance(content, Blob):
+            content = Blob(
+                [content.encode() if isinstance(content, str) else content], self.scratch
+            )
+        new, found = content.digest, self._digest_on_disk(path)
         written = self._manifest(path).get(path) or self._moves.get(path, Move(None, None)).replaces
         if written is None and found not in (None, new):
             raise HarnessError(
@@ -109,7 +113,7 @@ class Workspace:
         if found == new:
             self._moves.pop(path, None)
         else:
-            self._moves[path] = Move(self._put_in_scratch(data), written)
+            self._moves[path] = Move(self._put_in_scratch(content), written)
         self._manifest(path)[path] = new
 
     def discard(self, path: str) -> None:
@@ -136,7 +140,8 @@ class Workspace:
         for folder, manifest in self._manifests.items():
             path = f"{folder}/{MANIFEST}"
             if manifest or (self.root / path).exists():
-                staged = self._put_in_scratch(json.dumps(dict(sorted(manifest.items()))).encode())
+                listed = json.dumps(dict(sorted(manifest.items()))).encode()
+                staged = self._put_in_scratch(Blob([listed], self.scratch))
                 self._moves[path] = Move(staged, self._digest_on_disk(path))
         with _locked(self._commit_lock):
             write_atomically(self._journal, json.dumps(self._moves).encode())
@@ -166,9 +171,9 @@ class Workspace:
         kept = path.rename(next(name for name in names if not name.exists()))
         log.warning("%s was edited, so it is kept as %s.", path.relative_to(self.root), kept.name)
 
-    def _put_in_scratch(self, data: bytes) -> str:
+    def _put_in_scratch(self, content: Blob) -> str:
         name = uuid.uuid4().hex
-        (self.scratch / name).write_bytes(data)
+        content.lend(self.scratch / name)
         return name
 
     def _manifest(self, path: str) -> dict[str, str]:

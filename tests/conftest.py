@@ -9,6 +9,8 @@ from hypothesis import settings
 import harness
 from harness.cli import main
 from harness.svmlight.binaries import find_binaries
+from harness.svmlight.process import RunLocation
+from harness.svmlight.runner import running_svmlight
 from tests.support import toy_reviews, write_table
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -50,6 +52,12 @@ def cli(monkeypatch, capsys):
 @pytest.fixture(scope="session")
 def binaries():
     return find_binaries()
+
+
+@pytest.fixture
+def svmlight():
+    with running_svmlight(RunLocation(), 2) as running:
+        yield running
 
 
 @pytest.fixture(scope="session")

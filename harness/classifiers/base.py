@@ -86,6 +86,11 @@ class Classifier(ABC):
         """Raise, before any work is done, if these settings cannot run."""
         self.features.check()
 
+    @property
+    def uses_pytorch(self) -> bool:
+        """Whether it is a network, or has a pretrained model among its features."""
+        return "torch" in self.libraries or self.features.is_pretrained
+
     def essential(self) -> Self:
         """The same classifier, without the settings that the others leave idle."""
         return self

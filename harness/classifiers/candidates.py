@@ -40,6 +40,7 @@ class Candidate:
     classifier: Classifier
     chosen: dict[str, str]  # its settings that are not the classifier's own, as typed
     sets: tuple[NamedSet, ...] = ()  # if its features are not its kind's own
+    longest_texts: int | None = None  # the median length in words past which a search skips it
 
     @cached_property
     def file_digests(self) -> dict[Path, str]:

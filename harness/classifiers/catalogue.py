@@ -4,13 +4,20 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 
+class Tried(NamedTuple):
+    """Settings that a classifier's own search tries."""
+
+    settings: str = ""
+    longest_texts: int | None = None  # the median length, in words, that they are meant for
+
+
 class Entry(NamedTuple):
     """A named classifier: its learner, its feature set and its own settings."""
 
     learner: str  # a class in harness.classifiers
     features: str  # a class in harness.features
     settings: Mapping[str, Any] = {}
-    search: tuple[str, ...] = ("",)  # what is tried, as far as the user does not set it
+    search: tuple[Tried, ...] = (Tried(),)  # what is tried, as far as the user does not set it
     extra: str = ""
     takes_features: bool = False  # in place of its own
 
@@ -36,9 +43,12 @@ FEATURE_SETS = {
 # A validation split is noisy, so these are a few strong candidates, not a grid: one for long
 # reviews that retell the plot, one for large corpora, and one for short texts.
 _OPTIMIZED = (
-    "c=1,ngrams=1,review=0.5,subjective=1,ending=0.5,verdict=0.3,negated=0.5,patterns=0.7",
-    "c=1,ngrams=3,review=1,subjective=0,ending=0.4,verdict=0,negated=0,patterns=0.5",
-    "c=0.5,ngrams=2,review=1,subjective=0,ending=0,verdict=0,negated=0.6,patterns=0.5",
+    Tried("c=1,ngrams=1,review=0.5,subjective=1,ending=0.5,verdict=0.3,negated=0.5,patterns=0.7"),
+    Tried("c=1,ngrams=3,review=1,subjective=0,ending=0.4,verdict=0,negated=0,patterns=0.5"),
+    Tried(
+        "c=0.5,ngrams=2,review=1,subjective=0,ending=0,verdict=0,negated=0.6,patterns=0.5",
+        longest_texts=100,
+    ),
 )
 
 CLASSIFIERS = {
@@ -54,7 +64,7 @@ CLASSIFIERS = {
         "knn.Knn",
         "bag.Bag",
         {"drop_stop_words": True, "min_length": 2, "min_count": 4},
-        search=("k=1/3/5/7/9/15/25,distance=ssd/angle/common",),
+        search=(Tried("k=1/3/5/7/9/15/25,distance=ssd/angle/common"),),
         takes_features=True,
     ),
     "perceptron": Entry("standard.Perceptron", "bag.Bag", takes_features=True),

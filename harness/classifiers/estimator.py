@@ -1,5 +1,6 @@
 """SVMlight as a scikit-learn estimator, for `Pipeline`, `GridSearchCV` and the like."""
 
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Self, cast
 
@@ -10,11 +11,12 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from harness.arrays import Array, Sparse, distinct, keep_columns
+from harness.processes import cores
 from harness.svmlight.binaries import is_complete
 from harness.svmlight.model import Hyperplane
 from harness.svmlight.options import Kernel, LearnOptions, Signed
 from harness.svmlight.process import RunLocation
-from harness.svmlight.runner import Examples, SVMLight
+from harness.svmlight.runner import Examples, SVMLight, running_svmlight
 
 
 class SVMLightClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -63,7 +65,8 @@ class SVMLightClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         options = LearnOptions(
             self.C, self.j, self.kernel, self.degree, self.gamma, coef0, self.bias
         )
-        self.trained_ = _svmlight().learn(examples, options)
+        with _svmlight() as svmlight:
+            self.trained_ = svmlight.learn(examples, options)._replace(inputs={})
         self.intercept_ = np.array([self.trained_.function.bias])
         return self
 
@@ -81,7 +84,8 @@ class SVMLightClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """`svm_classify`'s score for each row, above 0 for the second of `classes_`."""
         check_is_fitted(self)
         X = validate_data(self, X, accept_sparse="csr", reset=False)
-        return _svmlight().classify(self.trained_, self._passed(csr_array(X)))
+        with _svmlight() as svmlight:
+            return svmlight.classify(self.trained_, self._passed(csr_array(X)))
 
     def predict(self, X: Any) -> Array:
         """The class of each row."""
@@ -107,6 +111,6 @@ def _checked_weights(sample_weight: Any, rows: int) -> Array:
     return weights
 
 
-def _svmlight() -> SVMLight:
+def _svmlight() -> AbstractContextManager[SVMLight]:
     here = Path("bin").absolute()
-    return SVMLight(location=RunLocation(binaries=here if is_complete(here) else None))
+    return running_svmlight(RunLocation(here if is_complete(here) else None), cores())

@@ -49,11 +49,6 @@ class Model:
         """What its labels mean, if they are not pos and neg."""
         return {spelling(own): 1 if side == "pos" else -1 for side, own in self.spellings.items()}
 
-    @property
-    def uses_pytorch(self) -> bool:
-        """Whether it is a network, or has a pretrained model among its features."""
-        return "torch" in self.classifier.libraries or self.classifier.features.is_pretrained
-
     def predict(self, texts: Iterable[str]) -> list[str]:
         """`pos` or `neg` for each text; a word list can also answer `tie`."""
         return self.labels(self.score(texts))

@@ -1,7 +1,7 @@
 """From a classifier's definition to its candidates: one, or several for a search."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -58,7 +58,7 @@ def parse_spec(name: str, experiments: Experiments | None = None, on_vectors: bo
     definition = experiments.define(name)
     entry = CLASSIFIERS[definition.kind]
     candidates: dict[Classifier, Candidate] = {}
-    for defaults in entry.search:
+    for defaults, longest_texts in entry.search:
         settings: Typed = {**parse_settings(defaults), **definition.settings}
         typed_sets = str(settings.pop("features", "")) if entry.takes_features else ""
         for sets in typed_sets.split("/"):
@@ -67,7 +67,9 @@ def parse_spec(name: str, experiments: Experiments | None = None, on_vectors: bo
                 parts = (Part(VECTORS, {}),)
             grid = Grid(definition, parts, settings, experiments.root)
             for candidate in grid.candidates({"features": sets} if sets else {}):
-                candidates.setdefault(candidate.classifier, candidate)
+                candidates.setdefault(
+                    candidate.classifier, replace(candidate, longest_texts=longest_texts)
+                )
     spec = Spec(definition.name, definition.kind, list(candidates.values()), definition.table)
     _refuse_idle_settings(spec, definition)
     return spec

@@ -7,13 +7,14 @@ from typing import Self
 import numpy as np
 
 from harness.arrays import Array, Arrays, from_bytes, from_sparse, from_words, to_sparse, to_words
+from harness.blobs import Blob
 from harness.classifiers.base import Classifier, Details, Fitted, Reasons, Training
 from harness.classifiers.linear import FittedLinear
 from harness.corpus.documents import Documents, Labelled
 from harness.errors import UsageError
 from harness.features.base import FittedFeatures
 from harness.svmlight.model import Expansion, Hyperplane, KernelParameters
-from harness.svmlight.options import CLASSIFY, LearnOptions
+from harness.svmlight.options import CLASSIFY, START, LearnOptions
 from harness.svmlight.runner import Examples, SVMLight, Trained
 
 
@@ -59,8 +60,14 @@ class FittedSvm(Fitted):
         return self.kept.to_arrays()
 
     def run_arrays(self) -> Arrays:
-        model_file, _, command = self.trained
-        return {"model_file": from_bytes(model_file), "command": from_words(command)}
+        """All but the training file, which is large, and can be made again."""
+        model_file, _, command, inputs = self.trained
+        start = {START: from_bytes(inputs[START].read())} if START in inputs else {}
+        return {
+            "model_file": from_bytes(model_file.read()),
+            "command": from_words(command),
+            **start,
+        }
 
 
 @dataclass(frozen=True)
@@ -96,8 +103,9 @@ class Svm(Classifier):
         kept = _scorer(features, function)
         if "model_file" not in arrays:  # a saved model, which needs no SVMlight
             return kept
-        trained = Trained(arrays["model_file"].tobytes(), function, to_words(arrays["command"]))
-        return FittedSvm(features, kept, trained)
+        model_file, command = Blob([arrays["model_file"].tobytes()]), to_words(arrays["command"])
+        inputs = {START: Blob([arrays[START].tobytes()])} if START in arrays else {}
+        return FittedSvm(features, kept, Trained(model_file, function, command, inputs))
 
 
 def _scorer(features: FittedFeatures, function: Hyperplane | Expansion) -> Fitted:

@@ -11,12 +11,14 @@ import numpy as np
 from harness import limits
 from harness.arrays import Array
 from harness.corpus import tagger
-from harness.corpus.tokeniser import tokenise
+from harness.corpus.tokeniser import tokenise, tokenise_on_all_cores
 from harness.corpus.tokens import Column, Tokens, number, numbering
 from harness.errors import HarnessError
 from harness.store import digest
 
 T = TypeVar("T")
+
+_CHARACTERS_AT_ONCE = 2**23
 
 
 @dataclass(eq=False)
@@ -44,6 +46,14 @@ class Collection:
     def tags(self) -> Column:
         """Each token's part of speech: as the text gives it, or else from the tagger."""
         return self.cached("tags", self._tag)
+
+    def tokenise_now(self, jobs: int | None) -> None:
+        """Find the tokens on several cores. That forks, so it must come before threads start."""
+        self.cached("tokens", lambda: tokenise_on_all_cores(self.texts, jobs))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Only the texts travel; a worker works the rest out for itself."""
+        return {"ids": self.ids, "texts": self.texts, "_known": {}, "_locks": {}}
 
     def _tokenised(self) -> tuple[Tokens, Column | None]:
         return self.cached("tokens", lambda: tokenise(self.texts))
@@ -84,6 +94,15 @@ class Documents:
     def __getitem__(self, rows: Array | slice) -> "Documents":
         return Documents(self.collection, self.rows[rows])
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {"collection": self.collection, "rows": self.rows}
+
+    def batches(self) -> list[slice]:
+        """Runs of the documents that are small enough to be worked on at once."""
+        count = sum(map(len, self.texts)) // _CHARACTERS_AT_ONCE + 1
+        size = len(self) // count + 1
+        return [slice(start, start + size) for start in range(0, max(len(self), 1), size)]
+
     @cached_property
     def ids(self) -> list[str]:
         """Each document's id."""
@@ -110,7 +129,7 @@ class Labelled:
     def __len__(self) -> int:
         return len(self.labels)
 
-    def __getitem__(self, rows: Array) -> "Labelled":
+    def __getitem__(self, rows: Array | slice) -> "Labelled":
         return Labelled(self.documents[rows], self.labels[rows])
 
     @cached_property

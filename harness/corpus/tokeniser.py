@@ -5,12 +5,14 @@ Texts are cut at white space into chunks, and only each distinct chunk is looked
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain
 
 import numpy as np
 
 from harness.arrays import Array, distinct, offsets
 from harness.corpus.tokens import Column, Tokens, number, numbering
+from harness.processes import shares, side_by_side
 from harness.reading.markup import as_tagged, plain, word_and_tag
 
 PUNCTUATION = '.,;:?!()"'
@@ -58,6 +60,25 @@ def tokenise(texts: Sequence[str]) -> tuple[Tokens, Column | None]:
         documents=bounds - np.searchsorted(marks, bounds),
     )
     return tokens, Column(list(tags), piece_tags.take(which[is_word])) if pairs else None
+
+
+def tokenise_on_all_cores(texts: Sequence[str], jobs: int | None) -> tuple[Tokens, Column | None]:
+    """As `tokenise`, with a share of the texts for each of several processes."""
+    parts = side_by_side([partial(tokenise, texts[share]) for share in shares(texts, jobs)])
+    if len(parts) == 1:
+        return parts[0]
+    starts = offsets([len(tokens) for tokens, _ in parts]).tolist()
+    sentences, documents = [np.zeros(1, int)], [np.zeros(1, int)]
+    for (tokens, _), start in zip(parts, starts):
+        sentences.append(start + tokens.sentences[1:])
+        documents.append(start + tokens.documents[1:])
+    words = Column.joined(tokens.words for tokens, _ in parts)
+    joined = Tokens(words, np.concatenate(sentences), np.concatenate(documents))
+    if all(tags is None for _, tags in parts):
+        return joined, None
+    return joined, Column.joined(
+        tags or Column([""], np.zeros(len(tokens), np.int32)) for tokens, tags in parts
+    )
 
 
 def _cut_at_spaces(texts: Sequence[str]) -> tuple[Array, list[str], list[str], Array]:

@@ -28,6 +28,13 @@ class Column:
     names: list[str]
     ids: Array
 
+    @classmethod
+    def joined(cls, columns: Iterable["Column"]) -> "Column":
+        """Several columns, one after another."""
+        numbers = numbering()
+        ids = [number(column.names, numbers).take(column.ids) for column in columns]
+        return cls(list(numbers), np.concatenate(ids))
+
     def is_where(self, test: Callable[[str], object]) -> Array:
         """For each token, whether its string passes the test."""
         return np.fromiter(map(test, self.names), bool, len(self.names)).take(self.ids)

@@ -1,57 +1,112 @@
-"""A Dask cluster behind the standard executor interface."""
+"""Runs whole jobs on a Dask cluster. The corpus goes to each worker once; a job is row numbers."""
 
+import threading
+import time
 import warnings
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 from uuid import uuid4
 
+from harness import cancellation
+from harness.classifiers.base import Classifier, Fitted
+from harness.corpus.documents import Collection
 from harness.errors import HarnessError, require_extra
+from harness.experiments.job import Job, Scored
+from harness.store import code_version
 
-T = TypeVar("T")
+_CONNECT_SECONDS, _FIRST_WORKER_SECONDS = 10, 60
+_WORKERLESS_SECONDS = 30  # long enough for a nanny to start a worker again
+_POLL_SECONDS = 1
 
-_CONNECT_SECONDS, _WORKER_SECONDS = 10, 60
+
+def can_travel(classifier: Classifier) -> bool:
+    """Word lists are not worth sending. PyTorch's results differ from one machine to another."""
+    return classifier.needs_training and not classifier.uses_pytorch
 
 
 @contextmanager
-def connect(address: str) -> Iterator[tuple[Executor, int]]:
-    """The executor, and how many jobs it runs at a time."""
+def connect(
+    address: str, collection: Collection, classifiers: Iterable[Classifier]
+) -> Iterator["Cluster"]:
+    """The cluster at an address, with the corpus and the users' functions on every worker."""
     require_extra("cluster")
     from distributed import Client
 
-    # A job is its example files, so it is bound to be large.
-    warnings.filterwarnings("ignore", "Sending large graph")
+    from harness.experiments.worker import Parcel
+
+    warnings.filterwarnings("ignore", "Sending large graph")  # a stored fit may go with its job
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise HarnessError(f"No Dask scheduler answers at {address}: {error}") from error
     with client:
         try:
-            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+            client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
         except TimeoutError:
             raise HarnessError(f"The scheduler at {address} has no workers.") from None
-        yield _ClusterExecutor(client), sum(client.nthreads().values())
-
-
-class _ClusterExecutor(Executor):
-    """Dask runs a job again if its worker dies. What it cannot mend becomes a plain error.
-
-    `submit` waits for its job, since the threads that call it have nothing else to do.
-    """
-
-    def __init__(self, client: Any) -> None:
-        self._client = client
-
-    def submit(self, work: Callable[..., T], /, *args: Any, **kwargs: Any) -> "Future[T]":
-        outcome: Future[T] = Future()
+        parcel = Parcel(f"harness-{uuid4().hex}", collection, classifiers)
         try:
-            # As one opaque function: Dask would look for its own keys in lists and dictionaries.
-            job = self._client.submit(partial(work, *args, **kwargs), key=f"svmlight-{uuid4()}")
-            outcome.set_result(job.result())
-        except HarnessError as error:
-            outcome.set_exception(error)
-        except Exception as error:
-            outcome.set_exception(HarnessError(f"The cluster could not run a job: {error!r}"))
-        return outcome
+            with _plain_errors():
+                client.register_plugin(parcel)  # workers that join later get it too
+            yield Cluster(client, parcel)
+        finally:
+            with suppress(Exception):
+                client.unregister_worker_plugin(parcel.name)
+
+
+class Cluster:
+    """Dask runs a job again if its worker dies. What it cannot mend becomes a plain error."""
+
+    def __init__(self, client: Any, parcel: Any) -> None:
+        self._client, self._parcel = client, parcel
+        self.threads: int = sum(client.nthreads().values())
+        self._last_had_workers = time.monotonic()
+
+    def run(self, job: Job, on_fit: Callable[[Fitted], None] | None) -> Scored:
+        """Have a worker do a job, and wait for it. Its fit comes back only for `on_fit`."""
+        from harness.experiments.worker import do_job
+
+        packed = self._parcel.pack(job)
+        work = partial(do_job, self._parcel.name, packed, on_fit is not None, code_version())
+        with _plain_errors():
+            future = self._client.submit(work, key=f"harness-job-{uuid4().hex}")
+        scored, arrays = self._wait(future)
+        if on_fit:
+            on_fit(job.fitted or job.classifier.restore(arrays))
+        return Scored(*scored)
+
+    def _wait(self, future: Any) -> Any:
+        finished = threading.Event()
+        future.add_done_callback(lambda _: finished.set())
+        while not finished.wait(_POLL_SECONDS):
+            cancellation.check()
+            self._check_for_workers()
+        with _plain_errors():
+            return future.result()
+
+    def _check_for_workers(self) -> None:
+        with _plain_errors():
+            has_workers = bool(self._client.nthreads())
+        if has_workers:
+            self._last_had_workers = time.monotonic()
+        elif time.monotonic() - self._last_had_workers > _WORKERLESS_SECONDS:
+            raise ClusterError(
+                "The cluster has lost its last worker. Start one and run again: the jobs that "
+                "had finished are kept."
+            )
+
+
+class ClusterError(HarnessError, ConnectionError):
+    """The cluster has failed, and not just one classifier."""
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except HarnessError:
+        raise
+    except Exception as error:
+        raise HarnessError(f"The cluster could not run a job: {error!r}") from error

@@ -1,23 +1,27 @@
 """Fits classifiers and scores reviews, in parallel, and never does a finished job twice."""
 
 import itertools
+import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass, field
-from typing import TypeVar
+from dataclasses import replace
+from operator import attrgetter
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from harness.arrays import Array, offsets
-from harness.classifiers.base import Details, Fitted, Training
+from harness.arrays import offsets
+from harness.classifiers.base import Fitted
 from harness.classifiers.candidates import Candidate
 from harness.classifiers.spec import Spec
 from harness.corpus.documents import Documents, Labelled
 from harness.errors import TooLittleData
-from harness.experiments.executors import Executors
-from harness.experiments.job import Job
-from harness.experiments.search import Plan, Trial, plan_search, winner
+from harness.experiments.executors import Runner
+from harness.experiments.job import Job, Scored
+from harness.experiments.search import Plan, Trial, plan_search, why_unsuited, winner
+from harness.experiments.task import Outcome, Products, Task
 from harness.predictions import predicted_sides
+from harness.store import digest
 from harness.svmlight.process import NoConvergence
 from harness.workspace import Workspace
 
@@ -25,34 +29,15 @@ T = TypeVar("T")
 Progress = Callable[[int, int], None]  # jobs done, and jobs in all
 
 
-@dataclass(frozen=True)
-class Task:
-    """One classifier to train, with the reviews to train it on and those to score."""
-
-    spec: Spec
-    training: Labelled
-    scored: dict[str, Labelled]  # by split or fold
-    validation: Labelled | None = None  # judges its search
-    cutoff_documents: Documents | None = None
+OnFitted = Callable[[Outcome, Fitted], Products]
 
 
-@dataclass
-class Outcome:
-    """The scores of one classifier on one task, with the search trials that chose its settings."""
+class _Leader(NamedTuple):
+    """The best model of a search so far."""
 
-    task: Task
-    candidate: Candidate
-    trials: list[Trial] = field(default_factory=list)
-    judged_on: str = ""
-    scores: dict[str, Array] = field(default_factory=dict)
-    features: int = 0
-    skipped: str = ""  # why
-    failure: Exception | None = None
-    fit_key: str = ""
-    details: Details = field(default_factory=dict)  # whatever `on_fitted` returned
-
-
-OnFitted = Callable[[Outcome, Fitted], Details]
+    merit: tuple[int, int]
+    key: str
+    fitted: Fitted
 
 
 class Evaluator:
@@ -61,13 +46,17 @@ class Evaluator:
     def __init__(
         self,
         workspace: Workspace,
-        executors: Executors,
+        runner: Runner,
         seed: int,
         progress: Progress | None = None,
         on_fitted: OnFitted | None = None,
+        stores_fits: bool = True,
     ) -> None:
-        self._workspace, self._executors, self._seed = workspace, executors, seed
+        self._workspace, self._runner, self._seed = workspace, runner, seed
         self._progress, self._on_fitted = progress, on_fitted
+        self._stores_fits = stores_fits
+        self._leaders: dict[str, _Leader] = {}  # by classifier
+        self._lock = threading.Lock()
         self._done = itertools.count()
         self._total = 0
 
@@ -99,7 +88,7 @@ class Evaluator:
         ]
 
     def _submit(self, job: Callable[..., T], *arguments: object) -> Future[T]:
-        future = self._executors.jobs.submit(job, *arguments)
+        future = self._runner.threads.submit(job, *arguments)
         future.add_done_callback(self._report_progress)
         return future
 
@@ -108,41 +97,95 @@ class Evaluator:
             self._progress(next(self._done), self._total)
 
     def _trial(self, task: Task, candidate: Candidate, training: Labelled, held: Labelled) -> Trial:
+        if reason := why_unsuited(candidate, task.training.documents):
+            return Trial({}, 0, 0, 0, reason)
+        job, key = self._job(task, candidate, training, held.documents, is_trial=True)
+        # A model fitted on all of the training reviews may turn out to be the final one.
+        may_be_final = self._on_fitted is not None and training is task.training
+        fits: list[Fitted] = []
         try:
-            scored = self._job(task, candidate, training).score(held.documents)
+            scored = self._scored(job, key, fits.append if may_be_final else None)
         except (TooLittleData, NoConvergence) as error:
             return Trial({}, 0, 0, 0, str(error).splitlines()[0])
         is_right = predicted_sides(scored.scores, candidate.classifier.can_tie) == held.labels
+        if fits:
+            merit = int(is_right.sum()), -task.spec.candidates.index(candidate)
+            self._keep_if_leading(task.spec.name, _Leader(merit, key, fits[0]))
         return Trial({}, int(is_right.sum()), len(held), scored.features)
+
+    def _keep_if_leading(self, name: str, contender: _Leader) -> None:
+        with self._lock:
+            leader = self._leaders.get(name, contender)
+            self._leaders[name] = max(leader, contender, key=attrgetter("merit"))
 
     def _final(self, outcome: Outcome) -> Outcome:
         if outcome.failure:
             return outcome
         task = outcome.task
-        job = self._job(task, outcome.candidate, task.training)
         parts = [part.documents.rows for part in task.scored.values()]
         rows = np.concatenate([np.empty(0, int), *parts])
+        documents = Documents(task.training.documents.collection, rows)
+        job, key = self._job(task, outcome.candidate, task.training, documents, is_trial=False)
         try:
-            scored = job.score(Documents(task.training.documents.collection, rows))
-            fitted = job.fitted if self._on_fitted else None
+            if self._on_fitted:
+                scored = self._scored_with_products(job, key, outcome, self._on_fitted)
+            else:
+                scored = self._scored(job, key, None)
         except TooLittleData as reason:
             outcome.skipped = str(reason)
-            return outcome
         except Exception as error:
             outcome.failure = _own_failure(error)
-            return outcome
-        pieces = np.split(scored.scores, offsets([len(part) for part in parts])[1:-1])
-        outcome.scores, outcome.features = dict(zip(task.scored, pieces)), scored.features
-        if self._on_fitted and fitted:
-            outcome.fit_key, outcome.details = job.key, self._on_fitted(outcome, fitted)
+        else:
+            pieces = np.split(scored.scores, offsets([len(part) for part in parts])[1:-1])
+            outcome.scores, outcome.features = dict(zip(task.scored, pieces)), scored.features
         return outcome
 
-    def _job(self, task: Task, candidate: Candidate, reviews: Labelled) -> Job:
-        training = Training(reviews, self._seed, self._executors.svmlight, task.cutoff_documents)
-        # A model fitted on all of the training reviews is, or may turn out to be, the final one.
-        is_kept = self._on_fitted is not None and reviews is task.training
-        fits = self._workspace.fits if is_kept else None
-        return Job(candidate, training, self._workspace.scores, fits)
+    def _scored_with_products(
+        self, job: Job, key: str, outcome: Outcome, on_fitted: OnFitted
+    ) -> Scored:
+        """Score with a final model, while its files are made on another thread."""
+        leader, stored = (
+            self._leaders.pop(outcome.task.spec.name, None),
+            self._workspace.fits.get(key),
+        )
+        if stored:
+            job = replace(job, fitted=job.classifier.restore(stored))
+        elif leader and leader.key == key:
+            job = replace(job, fitted=leader.fitted)
+        made = []
+
+        def make_products(fitted: Fitted) -> Products:
+            if self._stores_fits and not stored:
+                self._workspace.fits.put(key, fitted.to_arrays() | fitted.run_arrays())
+            return on_fitted(outcome, fitted)
+
+        def on_fit(fitted: Fitted) -> None:
+            made.append(self._runner.helpers.submit(make_products, fitted))
+
+        scored = self._scored(job, key, on_fit, needs_fit=True)
+        outcome.fit_key, outcome.products = key, made[0].result()
+        return scored
+
+    def _job(
+        self, task: Task, candidate: Candidate, reviews: Labelled, scored: Documents, is_trial: bool
+    ) -> tuple[Job, str]:
+        """A job, and the key under which its fit is stored."""
+        cutoffs = task.cutoff_documents
+        job = Job(candidate.classifier, reviews, self._seed, cutoffs, scored, is_trial)
+        return job, digest(candidate.key, reviews.digest, cutoffs and cutoffs.digest, self._seed)
+
+    def _scored(
+        self, job: Job, key: str, on_fit: Callable[[Fitted], None] | None, needs_fit: bool = False
+    ) -> Scored:
+        """A job's scores, from the store if they are there."""
+        store, scores_key = self._workspace.scores, digest(key, job.scored.digest, job.is_trial)
+        if stored := store.get(scores_key):
+            if needs_fit:
+                self._runner.run(replace(job, scored=job.scored[:0]), on_fit)
+            return Scored(stored["scores"], int(stored["features"]))
+        scored = self._runner.run(job, on_fit)
+        store.put(scores_key, {"scores": scored.scores, "features": np.array(scored.features)})
+        return scored
 
 
 def _search_outcome(task: Task, plan: Plan, started: list[list[Future[Trial]]]) -> Outcome:

@@ -1,50 +1,54 @@
-"""Where jobs run: features are built on this machine, and SVMlight runs here or on a cluster."""
+"""Where jobs run: on this machine's cores, or on a cluster."""
 
-import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from harness import cancellation
-from harness.experiments.cluster import connect
-from harness.processors import cores
+from harness.classifiers.base import Fitted
+from harness.experiments.cluster import Cluster, can_travel, connect
+from harness.experiments.job import Job, Scored
+from harness.experiments.task import Task
+from harness.features.given import Given
+from harness.processes import cores
 from harness.svmlight.process import RunLocation
 from harness.svmlight.runner import SVMLight
 from harness.workspace import Workspace
 
 
-class Executors(NamedTuple):
-    """The pool that jobs run on, and the SVMlight that they call."""
+@dataclass(frozen=True)
+class Runner:
+    """Runs jobs, from the threads that it provides."""
 
-    jobs: Executor
+    threads: Executor  # one for each job that is under way
+    helpers: Executor  # for what a job hands on while it waits for SVMlight
     svmlight: SVMLight
+    cluster: Cluster | None
+
+    def run(self, job: Job, on_fit: Callable[[Fitted], None] | None) -> Scored:
+        """Do a job, and wait for it."""
+        if self.cluster and can_travel(job.classifier):
+            return self.cluster.run(job, on_fit)
+        return job.run(self.svmlight, on_fit)
 
 
 @contextmanager
-def executors(workspace: Workspace, jobs: int | None, scheduler: str | None) -> Iterator[Executors]:
-    """Start the pools. On leaving, whatever still runs is stopped and waited for."""
-    ended = threading.Event()
-    pools: list[ThreadPoolExecutor] = []
-
-    def pool(size: int) -> ThreadPoolExecutor:
-        pools.append(ThreadPoolExecutor(size, initializer=cancellation.watch, initargs=(ended,)))
-        return pools[-1]
-
-    try:
-        with ExitStack() as stack:
-            if scheduler:
-                cluster, slots = stack.enter_context(connect(scheduler))
-                svmlight, count = SVMLight(cluster), jobs or slots
-            else:
-                count = jobs or cores()
-                svmlight = SVMLight(
-                    pool(count), RunLocation(workspace.root / "bin", workspace.scratch)
-                )
-            # One more, so that the next features are ready when SVMlight comes free.
-            yield Executors(pool(count + 1), svmlight)
-    finally:
-        ended.set()
-        for wait in (False, True):
-            for each in pools:
-                each.shutdown(wait, cancel_futures=True)
+def runner_for(
+    workspace: Workspace, tasks: list[Task], jobs: int | None, scheduler: str | None
+) -> Iterator[Runner]:
+    """A runner for some tasks on one corpus. On leaving, whatever still runs is stopped."""
+    collection = tasks[0].training.documents.collection
+    classifiers = [candidate.classifier for task in tasks for candidate in task.spec.candidates]
+    if not scheduler and not isinstance(classifiers[0].features, Given):
+        collection.tokenise_now(jobs)
+    with ExitStack() as stack:
+        here = slots = jobs or cores()
+        cluster = None
+        if scheduler:
+            cluster = stack.enter_context(connect(scheduler, collection, classifiers))
+            slots = jobs or cluster.threads
+        pool = stack.enter_context(cancellation.pools())
+        location = RunLocation(workspace.root / "bin", workspace.scratch)
+        # One more, so that the next job is ready when SVMlight or a worker comes free.
+        yield Runner(pool(slots + 1), pool(here), SVMLight(pool(here), location, here), cluster)

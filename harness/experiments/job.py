@@ -1,15 +1,16 @@
-"""The unit of work and of reuse: one classifier, fitted on some reviews, scoring others."""
+"""The unit of work, wherever it runs: one classifier, fitted on some reviews, scoring others."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from harness.arrays import Array, Arrays
-from harness.classifiers.base import Fitted, Training
-from harness.classifiers.candidates import Candidate
-from harness.corpus.documents import Documents
+from harness.arrays import Array
+from harness.classifiers.base import Classifier, Fitted, Training
+from harness.corpus.documents import Documents, Labelled
 from harness.errors import HarnessError, TooLittleData
-from harness.store import Store, digest
+from harness.svmlight.runner import SVMLight
 
 
 class Scored(NamedTuple):
@@ -19,44 +20,35 @@ class Scored(NamedTuple):
     features: int
 
 
+@dataclass(frozen=True)
 class Job:
-    """One fit, made only if scores that are not yet stored need it. `fits` keeps it."""
+    """Features, training and scores. It is all data, so it can travel to a worker."""
 
-    def __init__(
-        self, candidate: Candidate, training: Training, scores: Store, fits: Store | None
-    ) -> None:
-        self._classifier, self._training = candidate.classifier, training
-        self._scores, self._fits = scores, fits
-        self._fitted: Fitted | None = None
-        cutoffs = training.cutoff_documents.digest if training.cutoff_documents else None
-        self.key = digest(candidate.key, training.reviews.digest, cutoffs, training.seed)
+    classifier: Classifier
+    reviews: Labelled
+    seed: int
+    cutoff_documents: Documents | None
+    scored: Documents
+    is_trial: bool  # whose scores only choose, and so need not come from `svm_classify`
+    fitted: Fitted | None = None  # if it was trained before
 
-    @property
-    def fitted(self) -> Fitted:
-        """The trained classifier, from the store if it is there."""
-        if self._fitted is None:
-            stored = self._fits.get(self.key) if self._fits else None
-            self._fitted = self._classifier.restore(stored) if stored else self._fit()
-        return self._fitted
-
-    def score(self, documents: Documents) -> Scored:
-        """The documents' scores, from the store if they are there."""
-        key = digest(self.key, documents.digest)
-        stored = self._scores.remember(key, lambda: self._score(documents))
-        return Scored(stored["scores"], int(stored["features"]))
-
-    def _fit(self) -> Fitted:
-        if self._classifier.needs_training and len(set(self._training.reviews.labels)) < 2:
-            raise TooLittleData("it needs training reviews of both classes")
-        fitted = self._classifier.fit(self._training)
-        if self._fits:
-            self._fits.put(self.key, fitted.to_arrays() | fitted.run_arrays())
-        return fitted
-
-    def _score(self, documents: Documents) -> Arrays:
-        fitted, scores = self.fitted, np.empty(0)
-        if documents:
-            scores = fitted.score_in_run(documents, self._training.svmlight)
+    def run(self, svmlight: SVMLight, on_fit: Callable[[Fitted], None] | None) -> Scored:
+        """Do the job. `on_fit` is handed the trained classifier before that scores."""
+        fitted = self.fitted or self._fit(svmlight)
+        if on_fit:
+            on_fit(fitted)
+        if not self.scored:
+            scores = np.empty(0)
+        elif self.is_trial:
+            scores = fitted.score(self.scored)
+        else:
+            scores = fitted.score_in_run(self.scored, svmlight)
         if not np.isfinite(scores).all():
             raise HarnessError("Training diverged: its scores are not finite. Lower learning_rate.")
-        return {"scores": scores, "features": np.array(len(fitted.features))}
+        return Scored(scores, len(fitted.features))
+
+    def _fit(self, svmlight: SVMLight) -> Fitted:
+        if self.classifier.needs_training and len(np.unique(self.reviews.labels)) < 2:
+            raise TooLittleData("it needs training reviews of both classes")
+        training = Training(self.reviews, self.seed, svmlight, self.cutoff_documents)
+        return self.classifier.fit(training)

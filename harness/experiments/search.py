@@ -1,13 +1,16 @@
 """How a search is judged: on the validation split, or else on parts of the training reviews."""
 
 from dataclasses import dataclass
+from statistics import median
 from typing import NamedTuple
 
-from harness.corpus.documents import Labelled
+from harness.classifiers.candidates import Candidate
+from harness.corpus.documents import Documents, Labelled
 from harness.corpus.splits import folds
 
 _SMALL_CORPUS = 5_000  # training reviews; below this, one held-out fifth is too noisy
 _PARTS = 5
+_SAMPLE = 200  # texts whose length is looked at
 
 
 class Trial(NamedTuple):
@@ -38,6 +41,16 @@ def plan_search(training: Labelled, validation: Labelled | None, seed: int) -> P
     if len(training) >= _SMALL_CORPUS:
         return Plan("a fifth of training", rounds[-1:])
     return Plan(f"{len(rounds)} folds inside training", rounds)
+
+
+def why_unsuited(candidate: Candidate, training: Documents) -> str:
+    """Why a candidate is not worth trying on these texts, if it is not."""
+    if candidate.longest_texts is None or not training:
+        return ""
+    sample = training[:: len(training) // _SAMPLE + 1].texts
+    if median(len(text.split()) for text in sample) <= candidate.longest_texts:
+        return ""
+    return f"not tried: it is for texts of up to {candidate.longest_texts} words"
 
 
 def winner(trials: list[Trial]) -> int:

@@ -13,6 +13,7 @@ from harness.downloads.pins import Pin
 from harness.errors import TooLittleData
 from harness.features.blocks import Block, SideBySide
 from harness.features.cleaning import Cleaning
+from harness.features.user_code import UserFunction
 from harness.features.weighting import scale_rows
 
 # Rounded values keep feature files short and readable. Saved models round in the same way.
@@ -98,6 +99,11 @@ class FeatureSet(ABC):
         """The files and folders that it is made from, besides the corpus: a word list, say."""
         stop_words = self.cleaning.stop_words
         return [stop_words.path] if stop_words and stop_words.path else []
+
+    @property
+    def functions(self) -> list[UserFunction]:
+        """The user's functions that give any of its features."""
+        return []
 
     @property
     def is_pretrained(self) -> bool:

@@ -8,6 +8,7 @@ from harness.corpus.documents import Documents, Labelled
 from harness.downloads.pins import Pin
 from harness.features.base import NO_SETTING, FeatureSet, FittedFeatures
 from harness.features.blocks import Block
+from harness.features.user_code import UserFunction
 
 OF_THE_WHOLE = ("max_features", "unit_length")  # any other setting of the whole is each part's
 
@@ -58,6 +59,10 @@ class Combined(FeatureSet):
     @property
     def files(self) -> list[Path]:
         return [path for part in self.parts for path in part.features.files]
+
+    @property
+    def functions(self) -> list[UserFunction]:
+        return [function for part in self.parts for function in part.features.functions]
 
     @property
     def is_pretrained(self) -> bool:

@@ -6,12 +6,14 @@ from functools import cached_property
 from itertools import repeat
 
 import numpy as np
-from scipy.sparse import csc_array
+from scipy.sparse import csc_array, csr_array
 
 from harness import arrays
-from harness.arrays import Array, Arrays, Sparse, run_starts
+from harness.arrays import Array, Arrays, Sparse, offsets, run_starts, spread
 from harness.corpus.tokens import Tokens
 from harness.errors import HarnessError
+
+_DOCUMENTS_AT_ONCE = 512
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,8 @@ class Counts:
 
 def count(tokens: Tokens, length: int) -> Counts:
     """Count the runs of `length` words that lie within a sentence."""
+    if length == 1:
+        return _count_words(tokens)
     keys, documents = _occurrences(tokens, length)
     bits = len(tokens.documents).bit_length()
     original = None
@@ -128,17 +132,48 @@ def count(tokens: Tokens, length: int) -> Counts:
     # With the document in its low bits, one sort puts the keys in a sparse matrix's order.
     keys <<= bits
     keys |= documents
+    del documents
     keys.sort()
-    starts = run_starts(keys)
-    occurrences = np.diff(starts, append=len(keys)).astype(np.int32)
-    keys = keys[starts]
-    rows = (keys & (2**bits - 1)).astype(np.int32)
+    keys, occurrences = _runs(keys)
+    rows = keys.astype(np.int32) & (2**bits - 1)
     keys >>= bits
     starts = run_starts(keys)
-    bounds = np.append(starts, [len(keys)] * 2).astype(np.int32)
-    matrix = csc_array((occurrences, rows, bounds), (len(tokens.documents) - 1, len(starts) + 1))
     distinct = keys[starts] if original is None else original
+    bounds = np.append(starts, [len(keys)] * 2).astype(np.int32)
+    del keys, starts
+    matrix = csc_array((occurrences, rows, bounds), (len(tokens.documents) - 1, len(distinct) + 1))
     return Counts(tokens.words.names, length, distinct, matrix.tocsr())
+
+
+def _count_words(tokens: Tokens) -> Counts:
+    """Words have their numbers already, so a few documents at a time can be sorted apart."""
+    names, ids = tokens.words.names, tokens.words.ids
+    is_used = np.zeros(len(names), bool)
+    is_used[ids] = True
+    column_of, bits = np.cumsum(is_used, dtype=np.uint32) - np.uint32(1), len(names).bit_length()
+    columns, occurrences, sizes = [np.empty(0, np.int32)], [np.empty(0, np.int32)], []
+    step = min(2 ** (32 - bits), _DOCUMENTS_AT_ONCE)
+    for first in range(0, len(tokens.documents) - 1, step):
+        bounds = tokens.documents[first : first + step + 1]
+        firsts = np.arange(len(bounds) - 1, dtype=np.uint32) << bits
+        keys = column_of.take(ids[bounds[0] : bounds[-1]]) | spread(firsts, bounds)
+        keys.sort()
+        keys, counts = _runs(keys)
+        columns.append((keys & (2**bits - 1)).view(np.int32))
+        occurrences.append(counts)
+        sizes += np.diff(np.searchsorted(keys, firsts), append=len(keys)).tolist()
+    parts = np.concatenate(occurrences), np.concatenate(columns), offsets(sizes).astype(np.int32)
+    matrix = csr_array(parts, (len(sizes), int(is_used.sum()) + 1))
+    return Counts(names, 1, np.flatnonzero(is_used), matrix)
+
+
+def _runs(ordered: Array) -> tuple[Array, Array]:
+    """The distinct values of a sorted array, and how often each occurs."""
+    starts = run_starts(ordered)
+    lengths = np.empty(len(starts), np.int32)
+    np.subtract(starts[1:], starts[:-1], out=lengths[:-1], casting="unsafe")
+    lengths[-1:] = len(ordered) - starts[-1:]
+    return ordered[starts], lengths
 
 
 def _occurrences(tokens: Tokens, length: int) -> tuple[Array, Array]:
@@ -146,8 +181,6 @@ def _occurrences(tokens: Tokens, length: int) -> tuple[Array, Array]:
     if base**length >= 2**63:
         raise HarnessError(f"{base:,} distinct words are too many for terms of {length} words.")
     keys, documents = ids.astype(np.int64), tokens.document_numbers()
-    if length == 1:
-        return keys, documents
     fits = np.ones(len(ids), bool)
     for step in range(1, length):
         keys *= base

@@ -136,6 +136,10 @@ class FunctionSet(FeatureSet):
     def files(self) -> list[Path]:
         return self.function.paths
 
+    @property
+    def functions(self) -> list[UserFunction]:
+        return [self.function]
+
     def check(self) -> None:
         self.function.check()
 

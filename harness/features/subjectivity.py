@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from harness.arrays import Array
+from harness.arrays import Array, Arrays
 from harness.corpus.documents import Collection
 from harness.corpus.tokeniser import tokenise
 from harness.corpus.tokens import Tokens
@@ -16,6 +16,7 @@ from harness.downloads.fetch import fetch
 from harness.downloads.pins import SUBJECTIVITY
 from harness.features.counts import Vocabulary, count
 from harness.reading.decoding import split_lines
+from harness.store import Store, cache_folder, code_version, digest
 
 # Opinions come in runs, so each sentence also gets this much of its neighbours' scores.
 _NEIGHBOURS_SHARE = 0.6
@@ -44,12 +45,19 @@ def _score(tokens: Tokens) -> Array:
 
 @cache
 def _naive_bayes(length: int) -> tuple[Vocabulary, Array]:
+    """The terms of one length, with the log odds that each gives for an opinion."""
+    key = digest(SUBJECTIVITY.digest, length, code_version())
+    learned = Store(cache_folder() / "subjectivity").remember(key, lambda: _learn(length))
+    return Vocabulary.from_arrays(learned), learned["log_odds"]
+
+
+def _learn(length: int) -> Arrays:
     tokens, is_opinion = _corpus()
     counts = count(tokens, length)
     presence = counts.matrix.sign()
     opinion, plot = (1.0 + (side @ presence)[:-1] for side in (is_opinion, 1 - is_opinion))
     log_odds = np.log(opinion / opinion.sum()) - np.log(plot / plot.sum())
-    return counts.vocabulary(np.arange(len(log_odds))), log_odds
+    return counts.vocabulary(np.arange(len(log_odds))).to_arrays() | {"log_odds": log_odds}
 
 
 @cache

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.arrays import Array, Arrays, Sparse, spread
+from harness.arrays import Array, Arrays, Sparse, spread, squared_lengths
 from harness.corpus.documents import Documents, Labelled
 from harness.downloads.pins import OPINION_LEXICON, Pin
 from harness.features.blocks import SideBySide, TermBlock
@@ -78,8 +78,7 @@ class WeightedTerms:
 
 def scale_rows(matrix: Sparse, length: float) -> None:
     """Give each row this Euclidean length, in place. An empty row stays empty."""
-    squares = type(matrix)((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape)
-    norms = np.sqrt(squares @ np.ones(matrix.shape[1]))
+    norms = np.sqrt(squared_lengths(matrix))
     factors = length / np.where(norms > 0, norms, 1)
     matrix.data *= spread(factors.astype(np.float32), matrix.indptr)
 

@@ -7,8 +7,8 @@ from harness.corpus import splits
 from harness.corpus.source import Dataset, Source
 from harness.defaults import DEFAULT_CLASSIFIERS
 from harness.errors import UsageError
-from harness.experiments.evaluator import Task
 from harness.experiments.replication import paper_folds, paper_specs
+from harness.experiments.task import Task
 from harness.pipeline.choosing import Choice
 from harness.pipeline.options import Options
 from harness.pipeline.recording import Failures, run_tasks

@@ -11,7 +11,7 @@ from harness.corpus.corpus import Corpus
 from harness.corpus.documents import Labelled
 from harness.defaults import DEFAULT_CLASSIFIERS, FIXED_SETS
 from harness.errors import HarnessError, TooLittleData, UsageError
-from harness.experiments.evaluator import Task
+from harness.experiments.task import Task
 from harness.pipeline import outputs
 from harness.pipeline.choosing import Choice
 from harness.pipeline.options import Options
@@ -29,6 +29,8 @@ def write_features(workspace: Workspace, names: Sequence[str], options: Options)
     update, corpus, results = _begin(workspace, options)
     sizes, skipped = {}, 0
     specs = choice.specs(corpus, FIXED_SETS)
+    if not corpus.reading.holds_vectors:
+        _training(corpus).documents.collection.tokenise_now(options.get("jobs"))
     if not names:
         specs = [spec for spec in specs if spec.candidates[0].classifier.writes_feature_files]
     for done, spec in enumerate(specs):
@@ -46,8 +48,10 @@ def write_features(workspace: Workspace, names: Sequence[str], options: Options)
             log.warning("Skipped %s: %s.", spec.name, reason)
             skipped += 1
             continue
-        paths = outputs.stage_features(workspace, corpus, spec.name, features)
-        _enter_files(workspace, results, spec, paths)
+        files = outputs.prepare_features(workspace, corpus, spec.name, features, {})
+        for path, file in files.items():
+            workspace.stage(path, file)
+        _enter_files(workspace, results, spec, list(files))
         sizes[spec.name] = len(features)
     if skipped == len(specs):
         raise HarnessError("No feature file could be written.")
@@ -69,8 +73,8 @@ def train(
     present = list(results.records) if is_test_new and results.scored else []
     usual = DEFAULT_CLASSIFIERS if runs_defaults or not present else ()
     tasks = [_task(spec, corpus) for spec in choice.specs(corpus, usual, present)]
-    stage_model = partial(outputs.stage_model, workspace, corpus)
-    failures = run_tasks(workspace, results, tasks, options, stage_model)
+    prepare_model = partial(outputs.prepare_model, workspace, corpus)
+    failures = run_tasks(workspace, results, tasks, options, prepare_model)
     _commit(update, results)
     workspace.fits.keep_only({record.fit_key for record in results.records.values()})
     return results, failures

@@ -1,13 +1,16 @@
 """The files that a hold-out run leaves for people: splits, feature files and models."""
 
 import json
+from collections.abc import Iterator
 from itertools import count
 
-from harness.classifiers.base import Details, Fitted
+from harness.blobs import Blob
+from harness.classifiers.base import Fitted
 from harness.classifiers.model import save_model
 from harness.classifiers.svm import FittedSvm
 from harness.corpus.corpus import Corpus
-from harness.experiments.evaluator import Outcome
+from harness.corpus.documents import Labelled
+from harness.experiments.task import Outcome, Products
 from harness.features.base import FittedFeatures
 from harness.predictions import LABELS
 from harness.reading.names import SPLITS
@@ -35,30 +38,41 @@ def stage_reviews(workspace: Workspace, corpus: Corpus) -> None:
     workspace.stage(f"{MAIN}/reviews.json", json.dumps({"split": split, "texts": texts}))
 
 
-def stage_features(
-    workspace: Workspace, corpus: Corpus, name: str, features: FittedFeatures
-) -> list[str]:
-    """Stage a set's vocabulary and a feature file for each split. Returns their paths."""
-    folder = f"features/{file_stem(name)}"
-    paths = [f"{folder}/vocabulary.txt"]
+def prepare_features(
+    workspace: Workspace,
+    corpus: Corpus,
+    name: str,
+    features: FittedFeatures,
+    ready: dict[str, Blob],
+) -> dict[str, Blob]:
+    """A set's vocabulary and a feature file for each split, by path. Some files may be `ready`."""
     lines = map("{}\t{}\t{}\n".format, count(1), features.totals.tolist(), features.names())
-    workspace.stage(paths[0], "".join(lines))
+    files = ready | {"vocabulary.txt": Blob(["".join(lines).encode()], workspace.scratch)}
     for split, part in corpus.parts.items():
-        matrix = features.transform(part.documents)
-        paths.append(f"{folder}/{split}.dat")
-        workspace.stage(paths[-1], format_examples(matrix, part.labels, part.documents.ids))
-    return paths
+        if f"{split}.dat" not in files:
+            files[f"{split}.dat"] = Blob(_examples(features, part), workspace.scratch)
+    return {f"features/{file_stem(name)}/{file}": files[file] for file in sorted(files)}
 
 
-def stage_model(workspace: Workspace, corpus: Corpus, outcome: Outcome, fitted: Fitted) -> Details:
-    """Stage a model's files. Returns what the report needs to know of it, and their paths."""
-    spec = outcome.task.spec
+def prepare_model(
+    workspace: Workspace, corpus: Corpus, outcome: Outcome, fitted: Fitted
+) -> Products:
+    """A model's files, and what the report needs to know of it."""
+    spec, ready = outcome.task.spec, {}
     stem = f"{MAIN}/models/{file_stem(spec.name)}"
-    paths = [f"{stem}.npz"]
-    workspace.stage(paths[0], save_model(spec, outcome.candidate, fitted))
+    files = {f"{stem}.npz": Blob([save_model(spec, outcome.candidate, fitted)], workspace.scratch)}
     if isinstance(fitted, FittedSvm):
-        paths.append(f"{stem}.model")
-        workspace.stage(paths[-1], fitted.trained.model)
+        files[f"{stem}.model"], ready = fitted.trained.model, fitted.trained.inputs
     if outcome.candidate.classifier.writes_feature_files:
-        paths += stage_features(workspace, corpus, spec.name, fitted.features)
-    return fitted.details(corpus.parts) | {"files": paths}
+        files |= prepare_features(workspace, corpus, spec.name, fitted.features, ready)
+    for file in files.values():
+        file.digest  # noqa: B018 (worked out now, while SVMlight is scoring)
+    return Products(fitted.details(corpus.parts), files)
+
+
+def _examples(features: FittedFeatures, reviews: Labelled) -> Iterator[bytes]:
+    for batch in reviews.documents.batches():
+        part = reviews[batch]
+        yield from format_examples(
+            features.transform(part.documents), part.labels, part.documents.ids
+        )

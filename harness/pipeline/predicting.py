@@ -1,10 +1,9 @@
 """`predict`: labels new text with a saved model."""
 
 import logging
-import sys
 from dataclasses import fields
 from functools import partial
-from itertools import chain, pairwise
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -20,11 +19,10 @@ from harness.errors import HarnessError, UsageError, abbreviate, plural
 from harness.features.given import Given
 from harness.pipeline.freshness import Freshness
 from harness.pipeline.options import Options, workspace_root
-from harness.pipeline.processes import side_by_side
 from harness.pipeline.saved_source import asked_for
 from harness.pipeline.submission import read_sample
 from harness.predictions import format_scores, predicted_labels
-from harness.processors import cores
+from harness.processes import shares, side_by_side
 from harness.reading.inputs import Input
 from harness.reading.options import ReadOptions
 from harness.reading.reader import Reviews, read
@@ -35,7 +33,6 @@ from harness.spreadsheets import to_csv
 from harness.workspace import Workspace
 
 _REASONS = 10
-_CHARACTERS_FOR_A_PROCESS = 2**20
 
 log = logging.getLogger(__name__)
 
@@ -125,18 +122,14 @@ def _read(
 
 def _answers(model: Model, reviews: Reviews, explains: bool, jobs: int | None) -> _Answers:
     """Score the texts, with a share for each process if there are many."""
-    count = 1
-    # Only Linux forks safely, and PyTorch uses every core by itself.
-    if sys.platform == "linux" and not model.uses_pytorch:
-        worthwhile = sum(map(len, reviews.texts)) // _CHARACTERS_FOR_A_PROCESS
-        count = max(1, min(jobs or cores(), worthwhile, len(reviews)))
-    if count > 1:
+    parts = shares(
+        reviews.texts, 1 if model.classifier.uses_pytorch else jobs
+    )  # it uses every core
+    if len(parts) > 1:
         for pin in model.classifier.features.downloads:
             fetch(pin)  # once, not in every process
-    bounds = pairwise(np.linspace(0, len(reviews), count + 1).astype(int).tolist())
-    label = partial(_label, model, explains)
-    shares = [partial(label, reviews.ids[a:b], reviews.texts[a:b]) for a, b in bounds]
-    scores, explanations, unknown_ids = zip(*side_by_side(shares))
+    work = [partial(_label, model, explains, reviews.ids[at], reviews.texts[at]) for at in parts]
+    scores, explanations, unknown_ids = zip(*side_by_side(work))
     return _Answers(np.concatenate(scores), [*chain(*explanations)], [*chain(*unknown_ids)])
 
 

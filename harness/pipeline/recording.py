@@ -11,8 +11,9 @@ from harness.classifiers.model import saved_set
 from harness.classifiers.settings import saved_settings
 from harness.classifiers.spec import Spec
 from harness.errors import EXTRAS, HarnessError
-from harness.experiments.evaluator import Evaluator, OnFitted, Outcome, Task
-from harness.experiments.executors import executors
+from harness.experiments.evaluator import Evaluator, OnFitted
+from harness.experiments.executors import runner_for
+from harness.experiments.task import Outcome, Task
 from harness.pipeline.options import Options
 from harness.predictions import Prediction, prediction_rows
 from harness.results import Record, Results
@@ -40,10 +41,10 @@ def run_tasks(
     due = {name for name, spec in specs.items() if not _is_done(workspace, results, spec)}
     by_name = defaultdict(list)
     if due:
-        with executors(workspace, options.get("jobs"), options.get("scheduler")) as running:
-            seed, progress = results.source["seed"], options.get("progress")
-            evaluator = Evaluator(workspace, running, seed, progress, on_fitted)
-            for outcome in evaluator.evaluate([task for task in tasks if task.spec.name in due]):
+        seed, progress = results.source["seed"], options.get("progress")
+        tasks = [task for task in tasks if task.spec.name in due]
+        with runner_for(workspace, tasks, options.get("jobs"), options.get("scheduler")) as runner:
+            for outcome in Evaluator(workspace, runner, seed, progress, on_fitted).evaluate(tasks):
                 by_name[outcome.task.spec.name].append(outcome)
     failures = {}
     for name, outcomes in by_name.items():
@@ -100,7 +101,7 @@ def _is_done(workspace: Workspace, results: Results, spec: Spec) -> bool:
 def _enter(workspace: Workspace, results: Results, outcomes: list[Outcome]) -> None:
     """Enter one classifier's outcomes: one for a hold-out run, or one for each fold."""
     first, is_folded = outcomes[0], len(outcomes) > 1
-    spec, details = first.task.spec, dict(first.details)
+    spec, details = first.task.spec, dict(first.products.details)
     settings = saved_settings(first.candidate.classifier)
     if first.candidate.sets:
         settings["sets"] = [saved_set(*named) for named in first.candidate.sets]
@@ -117,13 +118,15 @@ def _enter(workspace: Workspace, results: Results, outcomes: list[Outcome]) -> N
         versions=_versions(spec),
         inputs=input_files(workspace, spec),
         table=spec.table,
-        files=details.pop("files", []),
+        files=list(first.products.files),
         fit_key=first.fit_key,
     )
     rows = []
     if not record.skipped:
         details["trials"] = [row for outcome in outcomes for row in _trials(outcome, is_folded)]
         rows = [row for outcome in outcomes for row in _predictions(outcome)]
+    for path, file in first.products.files.items():
+        workspace.stage(path, file)
     if earlier := results.records.get(spec.name):
         for path in set(earlier.files) - set(record.files):
             workspace.discard(path)

@@ -11,15 +11,16 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from harness.arrays import Array
-from harness.classifiers.base import Details, Fitted, Reasons
+from harness.classifiers.base import Fitted, Reasons
 from harness.classifiers.definitions import Experiments
 from harness.classifiers.model import Model, as_documents, save_model
 from harness.classifiers.spec import Spec, parse_spec
 from harness.classifiers.svm import FittedSvm
 from harness.corpus.documents import Labelled
 from harness.errors import HarnessError, UsageError, abbreviate
-from harness.experiments.evaluator import Evaluator, Outcome, Task
-from harness.experiments.executors import executors
+from harness.experiments.evaluator import Evaluator
+from harness.experiments.executors import runner_for
+from harness.experiments.task import Outcome, Products, Task
 from harness.pipeline.arguments import as_count
 from harness.pipeline.choosing import refuse_unsuited
 from harness.reading.labels import pairs_with, spelling
@@ -117,17 +118,19 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _train(self, task: Task) -> tuple[Outcome, Fitted]:
         kept = []
 
-        def keep(_: Outcome, fitted: Fitted) -> Details:
+        def keep(_: Outcome, fitted: Fitted) -> Products:
             kept.append(fitted.kept if isinstance(fitted, FittedSvm) else fitted)
-            return {}
+            return Products({}, {})
 
         seed, jobs = as_count("seed", self.seed), self.jobs and as_count("jobs", self.jobs)
         with (
             tempfile.TemporaryDirectory() as folder,
             Workspace.open(Path(folder)) as workspace,
-            executors(workspace, jobs, None) as running,
+            runner_for(workspace, [task], jobs, None) as runner,
         ):
-            [outcome] = Evaluator(workspace, running, seed, on_fitted=keep).evaluate([task])
+            [outcome] = Evaluator(
+                workspace, runner, seed, on_fitted=keep, stores_fits=False
+            ).evaluate([task])
         if outcome.failure:
             raise outcome.failure
         if outcome.skipped:

@@ -1,6 +1,6 @@
 """SVMlight's example files: `+1 3:1 17:0.25 # comment`, one example a line."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ OTHER_FIELDS = ("qid:", "sid:", "cost:")  # a line may have these beside its fea
 
 _LABELS = {1: b"+1", -1: b"-1", 0: b"0"}
 _VALUES_AT_ONCE = 2**18
+_STEPS = 10**5  # in one unit
 
 
 class Example(NamedTuple):
@@ -32,7 +33,7 @@ def canonical(matrix: Sparse) -> Sparse:
     """The matrix as SVMlight holds it: single precision, with ids in order and once each."""
     if matrix.shape[1] > HIGHEST_ID:
         raise HarnessError(f"SVMlight takes at most {HIGHEST_ID:,} features.")
-    if matrix.nnz and not np.abs(matrix.data).max() <= LARGEST_VALUE:
+    if matrix.nnz and not max(matrix.data.max(), -matrix.data.min()) <= LARGEST_VALUE:
         raise HarnessError(f"Feature values must be finite and within ±{LARGEST_VALUE:g}.")
     if matrix.dtype != np.float32 or not matrix.has_canonical_format or not matrix.data.all():
         matrix = matrix.astype(np.float32)
@@ -43,26 +44,25 @@ def canonical(matrix: Sparse) -> Sparse:
 
 def format_examples(
     matrix: Sparse, labels: Array, comments: Sequence[str], costs: Array | None = None
-) -> bytes:
-    """An example file, with a line for each row. A label of 0 means unknown."""
+) -> Iterator[bytes]:
+    """An example file in pieces, with a line for each row. A label of 0 means unknown."""
     matrix = canonical(matrix)
     if any("\n" in comment or "\0" in comment for comment in comments):
         raise HarnessError("A comment in an SVMlight file cannot hold a line break.")
     # Each id and each distinct value is spelled once; lines are gathered from those spellings,
     # whose padding is then deleted.
-    values = distinct(matrix.data)
+    values, places = _distinct_values(matrix.data)
     spelled_values = np.array([f":{v}".removesuffix(".0") for v in map(str, values)], "S")
     spelled_ids = _spell_ids(matrix.shape[1])
     cell = np.dtype([("id", spelled_ids.dtype), ("value", spelled_values.dtype)])
     starts = list(map(_LABELS.__getitem__, labels.tolist()))
     if costs is not None:
         starts = [b"%s cost:%r" % pair for pair in zip(starts, costs.tolist())]
-    pieces = []
     for first, last in _batches(matrix.indptr):
         start, end = matrix.indptr[first], matrix.indptr[last]
         cells = np.empty(end - start, cell)
         cells["id"] = spelled_ids.take(matrix.indices[start:end])
-        cells["value"] = spelled_values.take(np.searchsorted(values, matrix.data[start:end]))
+        cells["value"] = spelled_values.take(places(matrix.data[start:end]))
         padded = cells.tobytes()
         bounds = (matrix.indptr[first : last + 1].astype(int) - start) * cell.itemsize
         rows = zip(starts[first:last], pairwise(bounds.tolist()), comments[first:last])
@@ -70,8 +70,7 @@ def format_examples(
             b"%s%s # %s\n" % (label, padded[a:b], comment.encode())
             for label, (a, b), comment in rows
         ]
-        pieces.append(b"".join(lines).translate(None, b"\0"))
-    return b"".join(pieces)
+        yield b"".join(lines).translate(None, b"\0")
 
 
 def parse_example(line: str) -> Example:
@@ -81,6 +80,21 @@ def parse_example(line: str) -> Example:
     pairs = [cell.split(":") for cell in cells if not cell.startswith(OTHER_FIELDS)]
     ids, values = [int(i) for i, _ in pairs], [float(value) for _, value in pairs]
     return Example(int(np.sign(float(label))), ids, values, comment.strip())
+
+
+def _distinct_values(data: Array) -> tuple[Array, Callable[[Array], Array]]:
+    """The distinct values, and a function that gives the places of values among them."""
+    values = distinct(data)
+
+    def steps(some: Array) -> Array:
+        return np.asarray(np.rint((some - values[0]) * _STEPS).astype(np.intp))
+
+    # Values with few decimals can be looked up in a table, which is far quicker than a search.
+    if len(values) > 1 and values[-1] - values[0] < 10 and np.diff(steps(values)).all():
+        table = np.zeros(steps(values[-1]) + 1, np.int32)
+        table[steps(values)] = np.arange(len(values))
+        return values, lambda some: table.take(steps(some))
+    return values, lambda some: np.searchsorted(values, some)
 
 
 def _spell_ids(count: int) -> Array:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -57,10 +58,6 @@ class Expansion(NamedTuple):
         sums = [abs(values) @ abs(self.multipliers) for values in self._kernel_values(matrix)]
         return np.asarray(np.concatenate(sums) + abs(self.bias))
 
-    def hyperplane(self, scale: float = 1) -> Hyperplane:
-        """The weights of a model whose kernel is the dot product, times a scale."""
-        return Hyperplane(scale * (self.multipliers @ self.vectors), self.bias)
-
     def _kernel_values(self, matrix: Sparse) -> Iterator[Array]:
         """The kernel's value for some rows at a time, with each support vector."""
         kind, degree, gamma, scale, constant = self.kernel
@@ -80,27 +77,46 @@ class Expansion(NamedTuple):
                 yield np.tanh(scale * products + constant)
 
 
-def read_model(model: bytes, matrix: Sparse, comments: Sequence[str]) -> Expansion:
-    """Read a model of these training rows. Raises ValueError if it is cut short or not finite.
+class Solution(NamedTuple):
+    """What a model file says of the examples that it was trained on."""
 
-    Each support vector ends in the comment of its training row, so its numbers are taken from
-    the training matrix instead of being parsed again.
+    kernel: KernelParameters
+    multipliers: Array  # for each example, its alpha times its label
+    bias: float
+
+    def expansion(self, matrix: Sparse) -> Expansion:
+        """The model, given the training examples."""
+        supporting = np.flatnonzero(self.multipliers)
+        return Expansion(self.kernel, matrix[supporting], self.multipliers[supporting], self.bias)
+
+    def hyperplane(self, matrix: Sparse, scale: float = 1) -> Hyperplane:
+        """The same as weights, for a kernel that is the dot product times a scale."""
+        return Hyperplane(scale * (self.multipliers @ matrix), self.bias)
+
+
+def read_model(lines: Iterator[bytes], names: Sequence[str]) -> Solution:
+    """Read a model of examples with these names. Raises ValueError if it is cut or not finite.
+
+    Each support vector ends in its example's name, so its features need not be parsed again.
     """
-    *lines, unfinished = model.split(b"\n")
-    if unfinished or len(lines) < _HEADER_LINES:
+    header = list(islice(lines, _HEADER_LINES))
+    if len(header) < _HEADER_LINES or not header[-1].endswith(b"\n"):
         raise ValueError("it is cut short")
-    kernel = KernelParameters(*(float(line.split()[0]) for line in lines[1:6]))
-    promised, threshold = int(lines[9].split()[0]) - 1, float(lines[10].split()[0])
-    vectors = lines[_HEADER_LINES:]
-    if len(vectors) != promised:
-        raise ValueError(f"it has {len(vectors)} of its {promised} support vectors")
-    if not vectors:
+    kernel = KernelParameters(*(float(line.split()[0]) for line in header[1:6]))
+    promised, threshold = int(header[9].split()[0]) - 1, float(header[10].split()[0])
+    rows = dict(zip(map(str.encode, names), count()))
+    supporting, values = [], []
+    for line in lines:
+        if not line.endswith(b"\n"):
+            raise ValueError("it is cut short")
+        supporting.append(rows[line[line.index(b"# ") + 2 : -1]])
+        values.append(float(line[: line.index(b" ")]))
+    if len(values) != promised:
+        raise ValueError(f"it has {len(values)} of its {promised} support vectors")
+    if not values:
         raise ValueError("it has no support vectors")
-    rows = {b" " + comment.encode(): row for row, comment in enumerate(comments)}
-    multipliers = np.zeros(len(comments))
-    for line in vectors:
-        multipliers[rows[line[line.index(b"#") + 1 :]]] = float(line[: line.index(b" ")])
+    multipliers = np.zeros(len(names))
+    multipliers[supporting] = values
     if not (math.isfinite(threshold) and np.isfinite(multipliers).all()):
         raise ValueError("its numbers are not finite")
-    supporting = np.flatnonzero(multipliers)
-    return Expansion(kernel, matrix[supporting], multipliers[supporting], -threshold)
+    return Solution(kernel, multipliers, -threshold)

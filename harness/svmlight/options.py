@@ -10,6 +10,7 @@ from harness.errors import UsageError
 Kernel = Literal["linear", "poly", "rbf", "sigmoid"]
 Signed = NewType("Signed", float)  # a setting that may be below 0
 
+TRAINING, START = "train.dat", "start.txt"
 CLASSIFY = ["svm_classify", "test.dat", "model", "scores"]
 
 # For each kernel: its number, and the flags of the settings that it has.
@@ -52,8 +53,8 @@ class LearnOptions:
         idle: dict[str, Any] = {name: None for name in KERNEL_SETTINGS if name not in own}
         return replace(self, **idle)
 
-    def command(self) -> list[str]:
-        """The command that trains on `train.dat` and writes `model`."""
+    def command(self, has_start: bool = False) -> list[str]:
+        """The command that trains on `train.dat`, maybe from given alphas, and writes `model`."""
         self.check()
         number, kernel_flags = _KERNELS[self.kernel]
         flags = ["-z", "c"] + (["-t", str(number)] if number else [])
@@ -62,4 +63,6 @@ class LearnOptions:
                 flags += [flag, str(value) if name == "degree" else repr(float(value))]
         if not self.bias:
             flags += ["-b", "0"]
-        return ["svm_learn", *flags, "train.dat", "model"]
+        if has_start:
+            flags += ["-y", START]
+        return ["svm_learn", *flags, TRAINING, "model"]

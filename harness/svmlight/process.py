@@ -1,15 +1,25 @@
-"""Runs one of SVMlight's programs on files held in memory, on this machine or a worker."""
+"""Runs one of SVMlight's programs, and stops it if it is stuck."""
 
+import os
 import shlex
 import signal
 import subprocess
 import tempfile
+import threading
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 from harness import cancellation
+from harness.blobs import Blob
 from harness.errors import HarnessError
 from harness.svmlight.binaries import find_binaries
+
+# One file may still be in the making, while the program starts on the others.
+Input: TypeAlias = "Blob | Future[bytes]"
 
 _POLL_SECONDS = 0.1
 _STUCK_SECONDS = 10  # and one more for each MiB of input, times the slowness of its steps
@@ -43,19 +53,25 @@ class RunLocation:
 
 
 def run(
-    command: list[str], inputs: dict[str, bytes], location: RunLocation, slowness: float = 1
-) -> tuple[bytes, str]:
+    command: list[str], inputs: Mapping[str, Input], location: RunLocation, slowness: float = 1
+) -> tuple[Blob, str]:
     """Return the file named last in the command, and what the program printed."""
     program = find_binaries(location.binaries) / command[0]
-    patience = _STUCK_SECONDS + slowness * sum(map(len, inputs.values())) / 2**20
+    size = sum(file.size for file in inputs.values() if isinstance(file, Blob))
+    patience = _STUCK_SECONDS + slowness * size / 2**20
     # Long paths overflow its buffers, so it works in a folder of its own on short names.
-    with tempfile.TemporaryDirectory(dir=location.scratch) as folder:
-        for name, data in inputs.items():
-            Path(folder, name).write_bytes(data)
+    with tempfile.TemporaryDirectory(dir=location.scratch) as folder, ExitStack() as stack:
+        stdin = subprocess.DEVNULL  # its help text waits for a key
+        for name, file in inputs.items():
+            if isinstance(file, Blob):
+                file.lend(Path(folder, name))
+            else:
+                stdin = stack.enter_context(_piped(file))
+                Path(folder, name).symlink_to("/dev/stdin")
         with subprocess.Popen(
             [program, *command[1:]],
             cwd=folder,
-            stdin=subprocess.DEVNULL,  # its help text waits for a key
+            stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
         ) as child:
@@ -71,8 +87,24 @@ def run(
         elif not output.exists():
             problem = "wrote no result"
         else:
-            return output.read_bytes(), printed
+            return Blob.moved(output, location.scratch), printed
     raise SVMLightError(command, problem, printed)
+
+
+@contextmanager
+def _piped(content: "Future[bytes]") -> Iterator[int]:
+    """The reading end of a pipe, into which the content is written once it is there."""
+    reading, writing = os.pipe()
+
+    def write() -> None:
+        with suppress(BrokenPipeError), open(writing, "wb") as pipe:
+            pipe.write(content.result())
+
+    threading.Thread(target=write, daemon=True).start()
+    try:
+        yield reading
+    finally:
+        os.close(reading)
 
 
 def _wait(child: "subprocess.Popen[bytes]", command: list[str], patience: float) -> bytes:

@@ -13,7 +13,6 @@ from harness.classifiers.base import Training
 from harness.classifiers.knn import nearest
 from harness.classifiers.spec import parse_spec
 from harness.corpus.documents import Documents
-from harness.svmlight.runner import SVMLight
 from tests.support import labelled, read_csv, real_data, toy_reviews, write_table
 
 NAMES = [
@@ -45,7 +44,7 @@ def test_each_learns_is_reported_and_predicts_from_its_file(name):
 
 def fit(name, rows, seed=0):
     classifier = parse_spec(name).candidates[0].classifier
-    return classifier.fit(Training(labelled(rows), seed, SVMLight()))
+    return classifier.fit(Training(labelled(rows), seed, svmlight=None))
 
 
 def test_networks_follow_their_seed():

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harness import processes
 from harness.corpus.documents import Documents
-from harness.corpus.tokeniser import tokenise
+from harness.corpus.tokeniser import tokenise, tokenise_on_all_cores
 from harness.downloads.fetch import fetch
 from harness.downloads.pins import POLARITY
 
@@ -56,3 +57,15 @@ def test_a_texts_tokens_do_not_depend_on_the_other_texts(texts):
     together = tokenise(texts)[0]
     for number, text in enumerate(texts):
         assert together.lines(number) == tokenise([text])[0].lines(0)
+
+
+@pytest.mark.parametrize("last", ["A plain end. So!", "it/PRP is/VBZ tagged/VBN ./."])
+def test_tokens_are_the_same_on_several_cores(monkeypatch, last):
+    def spelled(tokens, tags):
+        lines = [tokens.lines(number) for number in range(len(texts))]
+        return lines, tags and [tags.names[number] for number in tags.ids]
+
+    monkeypatch.setattr(processes, "_CHARACTERS_FOR_A_PROCESS", 1)
+    texts = ["", "One film. Two films!\nThree?", "...", "Café, don't", "one more film", last]
+    assert len(processes.shares(texts, 3)) == 3
+    assert spelled(*tokenise_on_all_cores(texts, 3)) == spelled(*tokenise(texts))

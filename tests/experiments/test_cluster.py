@@ -11,9 +11,16 @@ from pathlib import Path
 import pytest
 
 from harness.experiments import cluster
+from tests.support import outputs, write_files
 
 DASK = [sys.executable, "-m", "dask"]
 COMMAND = ("cv", "unigrams:c=0.1/1", "bigrams", "--folds", 3)
+FUNCTION = """
+def initials(review):
+    open("called", "a").close()
+    return [word[:2] for word in review.words]
+"""
+TABLE = '[mine]\nfeatures = ["unigrams", "mine.py:initials"]\nc = [0.1, 1]'
 
 
 @pytest.fixture
@@ -41,8 +48,26 @@ def start(tmp_path):
         process.wait()
 
 
+@pytest.fixture
+def address_of_cluster(start, tmp_path):
+    """Starts a scheduler and so many workers."""
+
+    def start_cluster(workers):
+        file = tmp_path / "scheduler.json"
+        private = ("--dashboard-address", "127.0.0.1:0", "--scheduler-file", file)
+        start("scheduler", "--port", 0, *private)
+        for _ in range(workers):
+            start("worker", "--nthreads", 1, "--no-nanny", *private)
+        while True:
+            with suppress(OSError, ValueError):
+                return json.loads(file.read_text())["address"]
+            time.sleep(0.1)
+
+    return start_cluster
+
+
 def test_results_are_those_of_a_local_run_though_a_worker_is_killed(
-    start, cli, toy, tmp_path, wrapped_svmlight
+    address_of_cluster, cli, toy, tmp_path, wrapped_svmlight
 ):
     cli(*COMMAND, "--corpus", toy, "--workspace", "local")
     log = tmp_path / "jobs"
@@ -52,22 +77,39 @@ def test_results_are_those_of_a_local_run_though_a_worker_is_killed(
         'exec "$real" "$@"'
     )
     wrapped_svmlight("svm_learn", fifth_job_kills_its_worker)
-    file = tmp_path / "scheduler.json"
-    private = ("--port", 0, "--dashboard-address", "127.0.0.1:0")
-    start("scheduler", *private, "--scheduler-file", file)
-    for _ in range(2):
-        start("worker", "--scheduler-file", file, "--nthreads", 1, "--no-nanny", *private[2:])
-    for _ in range(600):
-        with suppress(OSError, ValueError):
-            address = json.loads(file.read_text())["address"]
-            break
-        time.sleep(0.1)
-    cli(*COMMAND, "--corpus", toy, "--workspace", "remote", "--scheduler", address)
+    cli(*COMMAND, "--corpus", toy, "--workspace", "remote", "--scheduler", address_of_cluster(2))
     assert (tmp_path / "killed").exists()
     assert {Path(line).parent.name for line in log.read_text().splitlines()} == {"node1", "node2"}
     for name in ("predictions.csv", "trials.csv"):
         local, remote = (Path(w, "results/cv", name).read_bytes() for w in ("local", "remote"))
         assert local == remote
+
+
+def test_a_users_function_runs_on_the_workers_and_the_files_come_back(address_of_cluster, cli, toy):
+    address = address_of_cluster(1)
+    for workspace, options in {"local": (), "remote": ("--scheduler", address)}.items():
+        write_files(Path(workspace), {"mine.py": FUNCTION, "experiments.toml": TABLE})
+        names = ("mine", "nb", "lexicon", "unigrams:kernel=rbf")
+        cli("train", *names, "--corpus", toy, "--workspace", workspace, *options)
+    assert Path("node1/called").exists()
+    assert outputs(Path("local")) == outputs(Path("remote"))
+
+
+def test_feature_files_from_elsewhere_travel_too(address_of_cluster, cli, toy):
+    cli("features", "unigrams", "--corpus", toy)
+    command = ("cv", "--corpus", "features/unigrams/train.dat", "--folds", 3, "--workspace")
+    cli(*command, "local")
+    cli(*command, "remote", "--scheduler", address_of_cluster(1))
+    assert outputs(Path("local")) == outputs(Path("remote"))
+
+
+def test_the_loss_of_the_last_worker_is_reported(
+    address_of_cluster, cli, toy, wrapped_svmlight, monkeypatch
+):
+    monkeypatch.setattr(cluster, "_WORKERLESS_SECONDS", 1)
+    wrapped_svmlight("svm_learn", "kill -9 $PPID")
+    done = cli(*COMMAND, "--corpus", toy, "--scheduler", address_of_cluster(1), status=1)
+    assert "lost its last worker" in done.err
 
 
 def test_no_scheduler_there(cli, toy, monkeypatch):

@@ -4,7 +4,7 @@ import pytest
 
 import harness
 from harness.experiments.search import plan_search
-from tests.support import labelled, outputs, read_csv, real_data, toy_reviews
+from tests.support import labelled, outputs, read_csv, real_data, toy_reviews, write_table
 
 
 def test_the_best_on_validation_wins_and_every_trial_is_saved(toy):
@@ -46,3 +46,12 @@ def test_the_replication_is_near_the_authors_figures():
     assert gaps.mean() <= 1.2
     assert gaps.max() <= 3
     assert "test folds included" in Path("results/replicate/report.md").read_text()
+
+
+@pytest.mark.parametrize(("repeats", "is_tried"), [(1, True), (3, False)])
+def test_the_candidate_for_short_texts_is_not_tried_on_long_ones(repeats, is_tried):
+    rows = [(name, " ".join([text] * repeats), label) for name, text, label in toy_reviews()]
+    harness.run_all("optimized", corpus=write_table(Path("toy.csv"), rows))
+    *others, for_short_texts = read_csv(Path("results/trials.csv"))
+    assert not any(trial["problem"] for trial in others)
+    assert ("not tried" not in for_short_texts["problem"]) == is_tried

@@ -45,7 +45,7 @@ def test_ctrl_c_leaves_no_child_and_finished_jobs_are_reused(
 ):
     before, clean = states
     log, pid = tmp_path / "calls", tmp_path / "pid"
-    hang = f'[ "$(wc -l < "{log}")" -eq 4 ] && echo $$ > "{pid}" && exec sleep 100'
+    hang = f'[ "$(wc -l < "{log}")" -eq 4 ] && sleep 1 && echo $$ > "{pid}" && exec sleep 100'
     wrapped_svmlight("svm_learn", f'echo >> "{log}"\n{hang}\nexec "$real" "$@"')
     run = start("--jobs", "1", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     child = wait_for(pid)
@@ -57,7 +57,7 @@ def test_ctrl_c_leaves_no_child_and_finished_jobs_are_reused(
     assert outputs(Path()) == before
     cli("train", *SETS)
     assert outputs(Path()) == clean
-    assert len(log.read_text()) == 4 + 2  # of five fits, three were finished
+    assert len(log.read_text()) == 4 + 3  # two that were left, and the search's winner again
 
 
 KILLED_AT_A_MOVE = """

@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 import harness
-from harness import arrays
-from harness.pipeline import predicting
+from harness import arrays, processes
 from tests.support import toy_reviews, write_files, write_table
 
 GOOD, BAD = "The plot is superb, and great.", "The plot is dull, and awful."
@@ -153,7 +152,7 @@ def test_it_says_what_it_read_and_which_texts_it_knows_nothing_of(cli, trained):
 def test_several_processes_give_the_same_rows_and_the_same_errors(
     predict, cli, trained, monkeypatch, form
 ):
-    monkeypatch.setattr(predicting, "_CHARACTERS_FOR_A_PROCESS", 1)
+    monkeypatch.setattr(processes, "_CHARACTERS_FOR_A_PROCESS", 1)
     write_files(Path("in"), {f"{name}.txt": text for name, text, _ in toy_reviews(10)})
     write_table(Path("in.csv"), toy_reviews(10))
     alone, shared = (predict(form, "--explain", "--jobs", jobs) for jobs in (1, 3))

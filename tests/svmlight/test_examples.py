@@ -10,9 +10,13 @@ from sklearn.datasets import load_svmlight_file
 
 from harness import HarnessError
 from harness.svmlight import examples
-from harness.svmlight.examples import format_examples, parse_example
+from harness.svmlight.examples import parse_example
 
 values = st.sampled_from([0, 0, 1]) | st.floats(-(2.0**40), 2.0**40, width=32)
+
+
+def format_examples(*arguments):
+    return b"".join(examples.format_examples(*arguments))
 
 
 @given(arrays(np.float32, array_shapes(min_dims=2, max_dims=2, max_side=14), elements=values))

@@ -4,22 +4,22 @@ from scipy.sparse import csr_array
 from sklearn.svm import SVC
 
 from harness import HarnessError
-from harness.svmlight import process
+from harness.svmlight import process, runner
 from harness.svmlight.options import LearnOptions
-from harness.svmlight.runner import Examples, SVMLight
+from harness.svmlight.runner import Examples
 
 MATRIX = csr_array(np.array([[1, 0, 1], [1, 0, 0], [0, 1, 1], [0, 1, 0], [0, 0, 0]], float))
 LABELS = np.array([1, 1, -1, -1, -1])
 NAMES = ["a", "b #2", "é", "d", "e"]
 
 
-def learn(matrix=MATRIX, labels=LABELS, names=NAMES, c=10):
-    return SVMLight().learn(Examples(matrix, labels, names), LearnOptions(c))
+def learn(svmlight, matrix=MATRIX, labels=LABELS, names=NAMES, c=10):
+    return svmlight.learn(Examples(matrix, labels, names), LearnOptions(c))
 
 
-def test_the_hyperplane_gives_svm_classifys_scores():
-    trained = learn()
-    scores = SVMLight().classify(trained, MATRIX)
+def test_the_hyperplane_gives_svm_classifys_scores(svmlight):
+    trained = learn(svmlight)
+    scores = svmlight.classify(trained, MATRIX)
     assert np.array_equal(np.sign(scores), LABELS)
     weights, bias = trained.function
     assert scores == pytest.approx(MATRIX @ weights + bias, abs=1e-6)
@@ -34,9 +34,9 @@ def test_the_hyperplane_gives_svm_classifys_scores():
         ({"names": list("aacde")}, "name of its own"),
     ],
 )
-def test_training_data_that_would_give_a_wrong_model_is_refused(arguments, message):
+def test_training_data_that_would_give_a_wrong_model_is_refused(svmlight, arguments, message):
     with pytest.raises(HarnessError, match=message):
-        learn(**arguments)
+        learn(svmlight, **arguments)
 
 
 @pytest.mark.parametrize(("c", "j"), [(0, None), (-1, None), (np.nan, None), (1, 0)])
@@ -46,24 +46,24 @@ def test_options_that_svmlight_would_ignore_are_refused(c, j):
 
 
 @pytest.mark.parametrize("copies", [1, 2])
-def test_features_on_which_svm_learn_would_loop_for_ever(monkeypatch, copies):
+def test_features_on_which_svm_learn_would_loop_for_ever(svmlight, monkeypatch, copies):
     monkeypatch.setattr(process, "_STUCK_SECONDS", 0.5)
     values = 3 * np.random.RandomState(0).uniform(size=(10, 1))
     labels, matrix = np.where(values[:, 0] >= 2, 1, -1), csr_array(np.tile(values, copies))
-    trained = learn(matrix, labels, list("abcdefghij"), c=None)
-    scores = SVMLight().classify(trained, matrix)
+    trained = learn(svmlight, matrix, labels, list("abcdefghij"), c=None)
+    scores = svmlight.classify(trained, matrix)
     c = 1 / (copies * values.mean() ** 2)
     expected = SVC(kernel="linear", C=c).fit(matrix.toarray(), labels)
     assert scores == pytest.approx(expected.decision_function(matrix.toarray()), abs=0.01)
 
 
 @pytest.mark.parametrize("warning", ["", "\\nWARNING: Relaxing epsilon (0.01).\\n"])
-def test_a_run_that_crawls_is_ended(monkeypatch, wrapped_svmlight, warning):
+def test_a_run_that_crawls_is_ended(svmlight, monkeypatch, wrapped_svmlight, warning):
     monkeypatch.setattr(process, "_STUCK_SECONDS", 0.5)
     crawl = "for n in $(seq 99); do printf .; sleep 0.1; done"
     wrapped_svmlight("svm_learn", f"printf 'Optimizing..{warning}'; {crawl}")
     with pytest.raises(HarnessError, match="is stuck"):
-        learn()
+        learn(svmlight)
 
 
 def test_an_unknown_option_fails_instead_of_waiting_for_a_key():
@@ -83,10 +83,10 @@ def test_an_unknown_option_fails_instead_of_waiting_for_a_key():
         ('"$real" "$@"; echo "Relaxing epsilon on KT-Conditions (1.000000)."', "converge"),
     ],
 )
-def test_a_failed_svm_learn_is_noticed(wrapped_svmlight, script, message):
+def test_a_failed_svm_learn_is_noticed(svmlight, wrapped_svmlight, script, message):
     wrapped_svmlight("svm_learn", script)
     with pytest.raises(HarnessError, match=message):
-        learn()
+        learn(svmlight)
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,14 @@ def test_a_failed_svm_learn_is_noticed(wrapped_svmlight, script, message):
         ("printf '1\\n1\\n1\\n1\\n1\\n' > scores", "not the model's"),
     ],
 )
-def test_a_failed_svm_classify_is_noticed(wrapped_svmlight, script, message):
+def test_a_failed_svm_classify_is_noticed(svmlight, wrapped_svmlight, script, message):
     wrapped_svmlight("svm_classify", script)
     with pytest.raises(HarnessError, match=message):
-        SVMLight().classify(learn(), MATRIX)
+        svmlight.classify(learn(svmlight), MATRIX)
+
+
+def test_many_examples_are_shared_among_svm_classify_processes(svmlight, monkeypatch):
+    trained, many = learn(svmlight), csr_array(np.random.default_rng(0).integers(0, 3, (501, 3)))
+    alone = svmlight.classify(trained, many)
+    monkeypatch.setattr(runner, "_SHARED_FROM_BYTES", 0)
+    assert np.array_equal(svmlight.classify(trained, many), alone)

@@ -2,15 +2,37 @@
 
 import os
 import signal
+import sys
 import threading
+from bisect import bisect
 from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
 from typing import Any, TypeVar
 
 from harness.errors import HarnessError
 
 T = TypeVar("T")
 
+_CHARACTERS_FOR_A_PROCESS = 2**21
+
 _inherited_jobs: list[Callable[[], Any]] = []  # in a helper process
+
+
+def cores() -> int:
+    """How many processor cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def shares(texts: Sequence[str], jobs: int | None) -> list[slice]:
+    """A run of the texts for each process that is worth starting. Only Linux forks safely."""
+    can_fork = sys.platform == "linux" and threading.current_thread() is threading.main_thread()
+    if helpers := sys.modules.get("multiprocessing"):  # a pool's own worker may not have children
+        can_fork &= not helpers.current_process().daemon
+    ends = list(accumulate(map(len, texts)))
+    total = ends[-1] if ends else 0
+    count = min(jobs or cores(), total // _CHARACTERS_FOR_A_PROCESS) if can_fork else 1
+    cuts = {bisect(ends, total * n // count) for n in range(1, count)}
+    return [slice(*bounds) for bounds in pairwise(sorted({0, *cuts, len(texts)}))]
 
 
 def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:

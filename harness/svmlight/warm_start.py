@@ -1,0 +1,42 @@
+"""When a linear problem gets a starting point, and the check that it led to the optimum."""
+
+import numpy as np
+
+from harness.arrays import Array, Sparse, distinct, squared_lengths
+from harness.svmlight.options import LearnOptions
+
+_LARGE_FROM_EXAMPLES = 2_500
+_LARGE_FROM_WORK = 10**9  # examples times values, which the time from zero goes by
+_TOLERANCE = 0.02  # twice the loosest that SVMlight is allowed
+
+
+def is_large(matrix: Sparse) -> bool:
+    """Whether a starting point saves more time than it takes to find."""
+    examples: int = matrix.shape[0]
+    return examples >= _LARGE_FROM_EXAMPLES and examples * int(matrix.nnz) >= _LARGE_FROM_WORK
+
+
+def alpha_limits(
+    matrix: Sparse, labels: Array, costs: Array | None, options: LearnOptions
+) -> Array:
+    """The most that each alpha may be, as SVMlight works it out."""
+    c = options.c or np.sqrt(squared_lengths(matrix)).mean() ** -2
+    limits = c * np.where(labels > 0, options.j or 1, 1.0)
+    return np.asarray(limits if costs is None else limits * costs)
+
+
+def format_alphas(alphas: Array, limits: Array) -> bytes:
+    """The file for `-y`. Alphas at their limit are a little above it, for SVMlight to clip."""
+    given = np.where(alphas < limits, alphas, limits * 1.001)
+    values = distinct(given)
+    spelled = np.array([b"%.12g\n" % value for value in values.tolist()], object)
+    return b"".join(spelled[np.searchsorted(values, given)].tolist())
+
+
+def is_optimal(multipliers: Array, margins: Array, limits: Array, has_bias: bool) -> bool:
+    """Whether a solution meets the Karush-Kuhn-Tucker conditions."""
+    alphas = np.abs(multipliers)
+    is_too_near = (alphas < limits * (1 - 1e-5)) & (margins < 1 - _TOLERANCE)
+    is_too_far = (alphas > limits * 1e-9) & (margins > 1 + _TOLERANCE)
+    is_balanced = not has_bias or abs(multipliers.sum()) <= 1e-6 * alphas.sum()
+    return bool(is_balanced and not (is_too_near | is_too_far).any())
