@@ -27,8 +27,7 @@ from harness.workspace import Workspace
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # jobs done, and jobs in all
-
-
+Chore = Callable[[], object]
 OnFitted = Callable[[Outcome, Fitted], Products]
 
 
@@ -60,8 +59,11 @@ class Evaluator:
         self._done = itertools.count()
         self._total = 0
 
-    def evaluate(self, tasks: list[Task]) -> list[Outcome]:
-        """An outcome for each task, in order. One that fails does not stop the others."""
+    def evaluate(self, tasks: list[Task], meanwhile: Chore | None = None) -> list[Outcome]:
+        """An outcome for each task, in order. One that fails does not stop the others.
+
+        `meanwhile` is called while the last jobs run, when a core is apt to be idle.
+        """
         plans = {
             n: plan_search(task.training, task.validation, self._seed)
             for n, task in enumerate(tasks)
@@ -79,6 +81,8 @@ class Evaluator:
         }
         for n, started in searches.items():
             finals[n] = self._submit(self._final, _search_outcome(tasks[n], plans[n], started))
+        if meanwhile:
+            meanwhile()
         return [finals[n].result() for n in range(len(tasks))]
 
     def _start_search(self, task: Task, plan: Plan) -> list[list[Future[Trial]]]:
@@ -144,11 +148,8 @@ class Evaluator:
         self, job: Job, key: str, outcome: Outcome, on_fitted: OnFitted
     ) -> Scored:
         """Score with a final model, while its files are made on another thread."""
-        leader, stored = (
-            self._leaders.pop(outcome.task.spec.name, None),
-            self._workspace.fits.get(key),
-        )
-        if stored:
+        leader = self._leaders.pop(outcome.task.spec.name, None)
+        if stored := self._workspace.fits.get(key):
             job = replace(job, fitted=job.classifier.restore(stored))
         elif leader and leader.key == key:
             job = replace(job, fitted=leader.fitted)

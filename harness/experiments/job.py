@@ -1,7 +1,7 @@
 """The unit of work, wherever it runs: one classifier, fitted on some reviews, scoring others."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +34,8 @@ class Job:
 
     def run(self, svmlight: SVMLight, on_fit: Callable[[Fitted], None] | None) -> Scored:
         """Do the job. `on_fit` is handed the trained classifier before that scores."""
+        if self.is_trial and not on_fit:
+            svmlight = replace(svmlight, models_are_kept=False)
         fitted = self.fitted or self._fit(svmlight)
         if on_fit:
             on_fit(fitted)

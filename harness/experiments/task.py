@@ -43,6 +43,4 @@ class Outcome:
     skipped: str = ""  # why
     failure: Exception | None = None
     fit_key: str = ""
-    products: Products = field(
-        default_factory=lambda: Products({}, {})
-    )  # what `on_fitted` returned
+    products: Products = field(default_factory=lambda: Products({}, {}))

@@ -11,6 +11,7 @@ from harness.corpus.corpus import Corpus
 from harness.corpus.documents import Labelled
 from harness.defaults import DEFAULT_CLASSIFIERS, FIXED_SETS
 from harness.errors import HarnessError, TooLittleData, UsageError
+from harness.experiments.evaluator import Chore
 from harness.experiments.task import Task
 from harness.pipeline import outputs
 from harness.pipeline.choosing import Choice
@@ -60,7 +61,11 @@ def write_features(workspace: Workspace, names: Sequence[str], options: Options)
 
 
 def train(
-    workspace: Workspace, names: Sequence[str], options: Options, runs_defaults: bool
+    workspace: Workspace,
+    names: Sequence[str],
+    options: Options,
+    runs_defaults: bool,
+    meanwhile: Chore | None = None,
 ) -> tuple[Results, Failures]:
     """Train and score classifiers, by default the usual ones and the user's own.
 
@@ -74,7 +79,7 @@ def train(
     usual = DEFAULT_CLASSIFIERS if runs_defaults or not present else ()
     tasks = [_task(spec, corpus) for spec in choice.specs(corpus, usual, present)]
     prepare_model = partial(outputs.prepare_model, workspace, corpus)
-    failures = run_tasks(workspace, results, tasks, options, prepare_model)
+    failures = run_tasks(workspace, results, tasks, options, prepare_model, meanwhile)
     _commit(update, results)
     workspace.fits.keep_only({record.fit_key for record in results.records.values()})
     return results, failures

@@ -11,7 +11,7 @@ from harness.classifiers.model import saved_set
 from harness.classifiers.settings import saved_settings
 from harness.classifiers.spec import Spec
 from harness.errors import EXTRAS, HarnessError
-from harness.experiments.evaluator import Evaluator, OnFitted
+from harness.experiments.evaluator import Chore, Evaluator, OnFitted
 from harness.experiments.executors import runner_for
 from harness.experiments.task import Outcome, Task
 from harness.pipeline.options import Options
@@ -32,6 +32,7 @@ def run_tasks(
     tasks: list[Task],
     options: Options,
     on_fitted: OnFitted | None = None,
+    meanwhile: Chore | None = None,
 ) -> Failures:
     """Do the tasks whose results are not yet there, and return the failures.
 
@@ -44,7 +45,8 @@ def run_tasks(
         seed, progress = results.source["seed"], options.get("progress")
         tasks = [task for task in tasks if task.spec.name in due]
         with runner_for(workspace, tasks, options.get("jobs"), options.get("scheduler")) as runner:
-            for outcome in Evaluator(workspace, runner, seed, progress, on_fitted).evaluate(tasks):
+            evaluator = Evaluator(workspace, runner, seed, progress, on_fitted)
+            for outcome in evaluator.evaluate(tasks, meanwhile):
                 by_name[outcome.task.spec.name].append(outcome)
     failures = {}
     for name, outcomes in by_name.items():

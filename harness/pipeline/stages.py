@@ -1,6 +1,7 @@
 """What the commands that train or report do, for the command line and the Python API alike."""
 
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,7 +39,10 @@ def train(names: Sequence[str], options: Options) -> Finished:
 def run_all(names: Sequence[str], options: Options) -> Finished:
     """Train and score classifiers, and write the report."""
     with open_workspace(options) as workspace:
-        return _reported(workspace, *holdout.train(workspace, names, options, runs_defaults=True))
+        trained = holdout.train(
+            workspace, names, options, runs_defaults=True, meanwhile=_import_report_code
+        )
+        return _reported(workspace, *trained)
 
 
 def cross_validate(names: Sequence[str], folds: int, options: Options) -> Finished:
@@ -51,6 +55,11 @@ def replicate(options: Options) -> Finished:
     """Rerun Pang et al.'s table, and write that report."""
     with open_workspace(options) as workspace:
         return _reported(workspace, *folded.replicate(workspace, options))
+
+
+def _import_report_code() -> None:
+    for module in ("harness.pipeline.reporting", "scipy.special"):
+        import_module(module)
 
 
 def _reported(workspace: Workspace, results: Results, failures: Failures) -> Finished:

@@ -59,6 +59,7 @@ class SVMLight:
     executor: Executor
     location: RunLocation
     processes: int
+    models_are_kept: bool = True  # or else they only help a search to choose
 
     def learn(self, examples: Examples, options: LearnOptions) -> Trained:
         """Train a model. That of a linear kernel comes as a hyperplane."""
@@ -74,7 +75,8 @@ class SVMLight:
         if options.kernel != "linear":
             model, solution = self._solve(inputs, names, options)
             return Trained(model, solution.expansion(matrix), options.command(), inputs)
-        if is_large(matrix) and (trained := self._learn_from_a_start(examples, inputs, options)):
+        gets_start = is_large(matrix, self.models_are_kept)
+        if gets_start and (trained := self._learn_from_a_start(examples, inputs, options)):
             return trained
         if options.bias and matrix.shape[1] == 1 and (matrix.data != 1).any():
             return self._learn_with_constant(examples, inputs, options)
@@ -124,10 +126,8 @@ class SVMLight:
     ) -> Trained | None:
         """Train from nearly optimal alphas. None if that does not lead to the optimum."""
         matrix, labels, names, costs = examples
-        limits, command = (
-            alpha_limits(matrix, labels, costs, options),
-            options.command(has_start=True),
-        )
+        limits = alpha_limits(matrix, labels, costs, options)
+        command = options.command(has_start=True)
         start: Future[bytes] = Future()
         running = self._start(command, {**inputs, START: start})  # it reads the examples meanwhile
         try:
@@ -143,9 +143,8 @@ class SVMLight:
             hyperplane = solution.hyperplane(matrix)
             margins = labels * hyperplane.scores(matrix)
             if is_optimal(solution.multipliers, margins, limits, options.bias):
-                return Trained(
-                    model, hyperplane, command, inputs | {START: self.as_file([start.result()])}
-                )
+                inputs = inputs | {START: self.as_file([start.result()])}
+                return Trained(model, hyperplane, command, inputs)
         log.warning("SVMlight's starting point was bad, so it trains from zero. That is slower.")
         return None
 

@@ -5,15 +5,16 @@ import numpy as np
 from harness.arrays import Array, Sparse, distinct, squared_lengths
 from harness.svmlight.options import LearnOptions
 
-_LARGE_FROM_EXAMPLES = 2_500
+_LARGE_FROM_EXAMPLES = 2_500  # so that a class's models are exactly those of SVMlight by hand
 _LARGE_FROM_WORK = 10**9  # examples times values, which the time from zero goes by
 _TOLERANCE = 0.02  # twice the loosest that SVMlight is allowed
 
 
-def is_large(matrix: Sparse) -> bool:
-    """Whether a starting point saves more time than it takes to find."""
+def is_large(matrix: Sparse, is_kept: bool = True) -> bool:
+    """Whether a problem gets a starting point: where that saves more time than it takes to find."""
     examples: int = matrix.shape[0]
-    return examples >= _LARGE_FROM_EXAMPLES and examples * int(matrix.nnz) >= _LARGE_FROM_WORK
+    pays = examples * int(matrix.nnz) >= _LARGE_FROM_WORK
+    return pays and (examples >= _LARGE_FROM_EXAMPLES or not is_kept)
 
 
 def alpha_limits(
@@ -39,4 +40,5 @@ def is_optimal(multipliers: Array, margins: Array, limits: Array, has_bias: bool
     is_too_near = (alphas < limits * (1 - 1e-5)) & (margins < 1 - _TOLERANCE)
     is_too_far = (alphas > limits * 1e-9) & (margins > 1 + _TOLERANCE)
     is_balanced = not has_bias or abs(multipliers.sum()) <= 1e-6 * alphas.sum()
-    return bool(is_balanced and not (is_too_near | is_too_far).any())
+    is_past_limit = alphas > limits * (1 + 1e-5)
+    return bool(is_balanced and not (is_too_near | is_too_far | is_past_limit).any())

@@ -33,7 +33,7 @@ def problem(seed, is_weighted=False):
 
 def learn(examples, options, is_large):
     with pytest.MonkeyPatch.context() as patch, running_svmlight(RunLocation(), 1) as svmlight:
-        patch.setattr(runner, "is_large", lambda _: is_large)
+        patch.setattr(runner, "is_large", lambda *_: is_large)
         trained = svmlight.learn(examples, options)
         return trained.command, svmlight.classify(trained, examples.matrix)
 
@@ -82,11 +82,12 @@ def test_the_default_corpus_is_below_the_size_and_imdb_above_it():
         return csr_array(np.ones((rows, values), np.int8))
 
     assert not warm_start.is_large(matrix(2_000, 3_000))
+    assert warm_start.is_large(matrix(2_000, 3_000), is_kept=False)
     assert warm_start.is_large(matrix(25_000, 130))
 
 
 def test_the_reports_command_gives_the_same_model_by_hand(toy, binaries, monkeypatch):
-    monkeypatch.setattr(runner, "is_large", lambda _: True)
+    monkeypatch.setattr(runner, "is_large", lambda *_: True)
     harness.run_all("unigrams", corpus=toy)
     report = Path("results/report.md").read_text()
     [command] = map(shlex.split, re.findall("svm_learn -z [^`<]*", report))
