@@ -10,6 +10,7 @@ from pathlib import Path
 from benchmarks import inputs
 from benchmarks.formats import time_formats
 from benchmarks.measure import Cost, measure, median_cost
+from benchmarks.suite import measure_suite
 from harness.classifiers.catalogue import CLASSIFIERS
 from harness.defaults import DEFAULT_CLASSIFIERS, FIXED_SETS
 from harness.svmlight.binaries import find_binaries
@@ -135,14 +136,22 @@ def the_rest(bench: Bench) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "groups", nargs="*", default=["polarity"], help="polarity, imdb, large, formats or rest"
+        "groups",
+        nargs="*",
+        default=["polarity"],
+        help="polarity, imdb, large, suite, formats or rest",
     )
     parser.add_argument("--imdb", default="imdb", help="its archive, if not to be downloaded")
+    parser.add_argument("--suite", type=Path, help="a folder of corpora, each with a dev.csv")
+    parser.add_argument("--classifier", default="optimized", help="the one to run on the suite")
     parser.add_argument("--repeats", type=int, default=3, help="the median of these counts")
     options = parser.parse_args()
     groups = {"polarity": on_polarity, "imdb": lambda b: on_imdb(b, options.imdb), "rest": the_rest}
     groups["large"] = lambda b: on_large_tables(b, options.imdb)
     groups["formats"] = lambda b: time_formats(inputs.reshaped(b.scratch)[0], b.repeats)
+    groups["suite"] = lambda b: measure_suite(options.suite, options.classifier, b.workspace)
+    if "suite" in options.groups and not options.suite:
+        parser.error("the suite needs --suite")
     if unknown := set(options.groups) - groups.keys():
         parser.error(f"there is no group {unknown.pop()}")
     with tempfile.TemporaryDirectory() as scratch:

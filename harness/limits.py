@@ -9,3 +9,5 @@ EXPANSION = 200
 EXPANSION_APPLIES_FROM_BYTES = 64 * 2**20
 
 SEARCH_CANDIDATES = 1_000
+CLASSES = 50
+FEWEST_IN_A_CLASS = 3  # a rarer label is more likely a slip than a class

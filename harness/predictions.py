@@ -6,13 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from harness.arrays import Array
+from harness.decisions import Decision
 from harness.spreadsheets import to_csv, unguard
 from harness.store import digest
 
-LABELS = {1: "pos", -1: "neg", 0: ""}
 TIE = "tie"
 
 
@@ -27,14 +25,9 @@ class Prediction(NamedTuple):
     predicted: str
 
 
-def predicted_sides(scores: Array, can_tie: bool) -> Array:
-    """+1 or -1 for each score. A score of 0 is negative, as in SVMlight, or else a tie (0)."""
-    return np.where(scores == 0, 0 if can_tie else -1, np.sign(scores)).astype(np.int8)
-
-
-def predicted_labels(scores: Array, can_tie: bool) -> list[str]:
-    """`pos`, `neg` or `tie` for each score."""
-    return [LABELS[side] or TIE for side in predicted_sides(scores, can_tie).tolist()]
+def predicted_labels(scores: Array, decision: Decision) -> list[str]:
+    """The name of each review's class, or `tie`."""
+    return decision.classes.named(decision.answers(scores), TIE)
 
 
 def format_scores(scores: Array) -> list[str]:
@@ -43,14 +36,17 @@ def format_scores(scores: Array) -> list[str]:
 
 
 def prediction_rows(
-    classifier: str, split: str, ids: Sequence[str], labels: Array, scores: Array, can_tie: bool
+    classifier: str,
+    split: str,
+    ids: Sequence[str],
+    labels: Array,
+    scores: Array,
+    decision: Decision,
 ) -> list[Prediction]:
     """One classifier's rows for the reviews of one split."""
-    columns = zip(ids, labels.tolist(), format_scores(scores), predicted_labels(scores, can_tie))
-    return [
-        Prediction(classifier, split, name, LABELS[label], score, predicted)
-        for name, label, score, predicted in columns
-    ]
+    shown, predicted = format_scores(decision.shown(scores)), predicted_labels(scores, decision)
+    columns = zip(ids, decision.classes.named(labels), shown, predicted)
+    return [Prediction(classifier, split, *cells) for cells in columns]
 
 
 def row_digests(rows: Iterable[Prediction]) -> dict[str, dict[str, str]]:
@@ -74,7 +70,7 @@ def read_predictions(data: bytes) -> list[Prediction]:
     reader = csv.reader(io.StringIO(data.decode("utf-8-sig", "replace"), newline=""))
     whole = (row for row in reader if len(row) == len(Prediction._fields))
     rows = (
-        Prediction(classifier, split, unguard(name), label, score, predicted)
+        Prediction(classifier, split, unguard(name), unguard(label), score, unguard(predicted))
         for classifier, split, name, label, score, predicted in whole
     )
     return [row for row in rows if row != Prediction._fields]

@@ -13,7 +13,7 @@ from harness.spreadsheets import to_csv
 from harness.store import digest
 from harness.workspace import read_json
 
-FORMAT = 1
+FORMAT = 2
 MAIN, CROSS_VALIDATION = "results", "results/cv"
 REPLICATION, STATISTICS = "results/replicate", "results/stats"
 BUNDLE = f"{MAIN}/bundle.zip"
@@ -47,6 +47,7 @@ class Record:
     row_digests: dict[str, str] | None = None  # of its predictions, by split
     files: list[str] = field(default_factory=list)  # those that it wrote
     fit_key: str = ""
+    caveat: str = ""  # why its scores cannot be taken at face value
 
     @property
     def has_results(self) -> bool:
@@ -103,6 +104,11 @@ class Results:
     def scored(self) -> list[str]:
         """The classifiers whose scores may be shown."""
         return [name for name, record in self.records.items() if record.has_results]
+
+    @property
+    def metric(self) -> str:
+        """What settings and decisions were chosen for."""
+        return self.source.get("metric") or "accuracy"
 
     @property
     def split_digests(self) -> dict[str, str]:
@@ -170,12 +176,12 @@ class Results:
 
     def trials_csv(self) -> str:
         """The content of trials.csv."""
-        columns = _TRIAL_COLUMNS.split()
+        columns = _TRIAL_COLUMNS.split() + ["macro_f1"] * (self.metric == "macro_f1")
         rows = [["classifier", *columns]]
         for name in self.records:
             for trial in self.details.get(name, {}).get("trials", []):
                 flat = trial | {"settings": settings_text(trial["settings"])}
-                rows.append([name, *(flat[column] for column in columns)])
+                rows.append([name, *(flat.get(column) for column in columns)])
         return to_csv(rows)
 
     def files(self) -> dict[str, str]:

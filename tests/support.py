@@ -32,6 +32,20 @@ def toy_reviews(per_class=40, seed=0, noise=0.15):
     return rows
 
 
+def rated_reviews(per_class=30, labels=("1", "2", "3", "4", "5"), seed=0):
+    """Rows of id, text and label, for labels from worst to best. Each has words of its own too."""
+    chance, rows = random.Random(seed), []
+    for number in range(len(labels) * per_class):
+        place, sentences = number % len(labels), []
+        for _ in range(4):
+            words = PRAISE if chance.random() < place / (len(labels) - 1) else BLAME
+            sentences.append(f"The {chance.choice(THINGS)} is {chance.choice(words)}.")
+        told = place if chance.random() < 0.9 else chance.randrange(len(labels))
+        sentences.append(f"I give it grade{told}, in seat {chance.randrange(1000)}.")
+        rows.append((f"r{seed}-{number}", " ".join(sentences), labels[place]))
+    return rows
+
+
 def write_table(path, rows, header=("id", "text", "label"), **dialect):
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", newline="", encoding="utf-8") as file:

@@ -7,9 +7,11 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from harness.arrays import Array, Arrays, Sparse
+from harness.classes import Classes
 from harness.corpus.documents import Documents, Labelled
 from harness.errors import TooLittleData
 from harness.features.base import FeatureSet, FittedFeatures
+from harness.features.traits import traits_of
 from harness.svmlight.runner import SVMLight
 
 Reasons = list[tuple[str, float]]  # terms, and what each adds to a score
@@ -34,11 +36,11 @@ class Fitted(ABC):
 
     @abstractmethod
     def score(self, documents: Documents) -> Array:
-        """A score for each document, above 0 for a positive one."""
+        """For each document: a score, above 0 for the second of two classes, or one a class."""
 
     @abstractmethod
-    def explain(self, documents: Documents, most: int) -> list[Reasons]:
-        """For each document, what moves its score most."""
+    def explain(self, documents: Documents, answers: Array, most: int) -> list[Reasons]:
+        """For each document, what moves its score most; of several, that of its answer's index."""
 
     def featureless(self, documents: Documents, scores: Array) -> Documents:
         """Those of some scored documents that have none of its features."""
@@ -70,6 +72,7 @@ class Classifier(ABC):
     fixed: ClassVar[tuple[str, ...]] = ()  # fields that are not offered as settings
     libraries: ClassVar[tuple[str, ...]] = ()  # whose versions a result records
     can_tie: ClassVar[bool] = False
+    takes_many_classes: ClassVar[bool] = True
     needs_training: ClassVar[bool] = True
     reports_training_accuracy: ClassVar[bool] = True
     writes_feature_files: ClassVar[bool] = False
@@ -79,7 +82,7 @@ class Classifier(ABC):
         """Choose the features and train on them."""
 
     @abstractmethod
-    def restore(self, arrays: Arrays) -> Fitted:
+    def restore(self, arrays: Arrays, classes: Classes) -> Fitted:
         """The trained classifier that saved these arrays."""
 
     def check(self) -> None:
@@ -91,6 +94,23 @@ class Classifier(ABC):
         """Whether it is a network, or has a pretrained model among its features."""
         return "torch" in self.libraries or self.features.is_pretrained
 
+    @property
+    def is_stacked(self) -> bool:
+        """Whether, of more than two classes, a regression on held-out scores picks the answer."""
+        return False
+
+    def why_unsuited(self, reviews: Labelled) -> str:
+        """Why it cannot be trained on these reviews, if it cannot."""
+        if len(reviews.classes) > 2 and not self.takes_many_classes:
+            return "it tells only two classes apart"
+        if self.needs_training and not reviews.class_sizes.all():
+            missing = reviews.classes.in_words[reviews.class_sizes.argmin()]
+            return f"it needs training reviews of each class, and none is {missing}"
+        english = self.features.english_resources(reviews.documents.collection)
+        if english and not traits_of(reviews.documents).is_english:
+            return f"the reviews are not English, unlike its {' and '.join(english)}"
+        return ""
+
     def essential(self) -> Self:
         """The same classifier, without the settings that the others leave idle."""
         return self
@@ -98,9 +118,10 @@ class Classifier(ABC):
     def vectorise(self, training: Training) -> tuple[FittedFeatures, Sparse]:
         """Fit the features, and return them with the training reviews' vectors."""
         features = self.features.fit(training.reviews, training.cutoff_documents)
-        documents = training.reviews.documents
-        matrix = features.transform(documents)
-        empty = documents[np.diff(matrix.indptr) == 0]
-        if 2 * sum(" " not in text for text in empty.texts) > len(documents):
-            raise TooLittleData("most training reviews have no spaces, and so none of its words")
+        matrix = features.transform(training.reviews.documents)
+        empty, count = int((np.diff(matrix.indptr) == 0).sum()), len(training.reviews)
+        if 2 * empty > count:
+            raise TooLittleData(
+                f"{empty:,} of {count:,} training reviews have none of its features"
+            )
         return features, matrix

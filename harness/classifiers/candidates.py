@@ -15,7 +15,7 @@ from harness import limits
 from harness.archives import content_digest, list_files
 from harness.classifiers.assembly import NamedSet, assemble, built_in_set
 from harness.classifiers.base import Classifier
-from harness.classifiers.catalogue import CLASSIFIERS
+from harness.classifiers.catalogue import CLASSIFIERS, Suits
 from harness.classifiers.definitions import (
     Definition,
     Part,
@@ -40,7 +40,7 @@ class Candidate:
     classifier: Classifier
     chosen: dict[str, str]  # its settings that are not the classifier's own, as typed
     sets: tuple[NamedSet, ...] = ()  # if its features are not its kind's own
-    longest_texts: int | None = None  # the median length in words past which a search skips it
+    suits: tuple[Suits, ...] = ()  # the kinds of corpus on which its search tries it
 
     @cached_property
     def file_digests(self) -> dict[Path, str]:

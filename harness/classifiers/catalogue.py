@@ -3,12 +3,25 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+_MANY = 10**12
+_ANY = range(_MANY)
+
+
+class Suits(NamedTuple):
+    """The training reviews that some settings are worth trying on. By default, any."""
+
+    is_english: bool | None = None
+    has_spaces: bool | None = None
+    tokens: range = _ANY  # in the median review
+    reviews: range = _ANY
+    classes: range = _ANY
+
 
 class Tried(NamedTuple):
     """Settings that a classifier's own search tries."""
 
     settings: str = ""
-    longest_texts: int | None = None  # the median length, in words, that they are meant for
+    suits: Suits = Suits()
 
 
 class Entry(NamedTuple):
@@ -20,6 +33,7 @@ class Entry(NamedTuple):
     search: tuple[Tried, ...] = (Tried(),)  # what is tried, as far as the user does not set it
     extra: str = ""
     takes_features: bool = False  # in place of its own
+    not_english: Mapping[str, Any] = {}  # its own settings for other languages
 
 
 def _network(name: str, words: int, **settings: Any) -> Entry:
@@ -40,22 +54,47 @@ FEATURE_SETS = {
     "encoder": "encoder.Encoder",
 }
 
-# A validation split is noisy, so these are a few strong candidates, not a grid: one for long
-# reviews that retell the plot, one for large corpora, and one for short texts.
+# A validation split is noisy, so these are a few strong candidates, not a grid.
+_RETELLING = "c=1,ngrams=1,review=0.5,subjective=1,ending=0.5,verdict=0.3,negated=0.5,patterns=0.7"
+_LONG = "c=1,ngrams=3,review=1,subjective=0,ending=0.4,verdict=0,negated=0,patterns=0.5"
+_BROAD = "review=1,subjective=0,ending=0.4,verdict=0,opening=0.4,opinion_boost=1,power=0.4,idf=1"
+_ENGLISH = f"{_BROAD},ngrams=2,characters=1,stems=0.7,negated=0.4,patterns=0.7,lexicons=0.3"
+_SPACED = f"{_BROAD},ngrams=2,characters=1,stems=0.7,negated=0,patterns=0"
+_UNSPACED = f"{_BROAD},ngrams=3,negated=0,patterns=0"
+_SHORT_TEXTS, _LONG_TEXTS = range(150), range(100, _MANY)
+
+
+def _broad(settings: str, suits: Suits, c: float = 0.3) -> tuple[Tried, ...]:
+    """Few reviews, or long ones, may want a larger C, and very many a smaller."""
+    return (
+        Tried(f"c={c},{settings}", suits),
+        Tried(f"c=1,{settings}", suits._replace(reviews=range(2_000))),
+        Tried(f"c=1,{settings}", suits._replace(tokens=range(100, suits.tokens.stop))),
+        Tried(f"c=0.1,{settings}", suits._replace(reviews=range(30_000, _MANY))),
+    )
+
+
 _OPTIMIZED = (
-    Tried("c=1,ngrams=1,review=0.5,subjective=1,ending=0.5,verdict=0.3,negated=0.5,patterns=0.7"),
-    Tried("c=1,ngrams=3,review=1,subjective=0,ending=0.4,verdict=0,negated=0,patterns=0.5"),
-    Tried(
-        "c=0.5,ngrams=2,review=1,subjective=0,ending=0,verdict=0,negated=0.6,patterns=0.5",
-        longest_texts=100,
-    ),
+    Tried(_RETELLING, Suits(is_english=True, tokens=_LONG_TEXTS)),
+    Tried(_LONG, Suits(is_english=True, tokens=range(60, _MANY))),
+    *_broad(_ENGLISH, Suits(is_english=True, tokens=_SHORT_TEXTS)),
+    *_broad(_SPACED, Suits(is_english=False, has_spaces=True)),
+    *_broad(_UNSPACED, Suits(is_english=False, has_spaces=False), c=0.5),
+)
+_STATE = "c=0.1,output=state,pretrained=0.8"
+_ENCODER = (
+    Tried("", Suits(is_english=True, tokens=_LONG_TEXTS, classes=range(3))),
+    Tried("output=state", Suits(is_english=True, tokens=_LONG_TEXTS, classes=range(3, _MANY))),
+    Tried(f"{_STATE},{_ENGLISH}", Suits(is_english=True, tokens=range(100))),
+    Tried(f"{_STATE},{_SPACED}", Suits(is_english=False, has_spaces=True)),
+    Tried(f"{_STATE},{_UNSPACED}", Suits(is_english=False, has_spaces=False)),
 )
 
 CLASSIFIERS = {
     "baseline": Entry("lexicon.Lexicon", "listed.BaselineWords"),
     **{name: Entry("svm.Svm", features) for name, features in FEATURE_SETS.items()},
-    "optimized": Entry("svm.Svm", "optimized.Optimized", search=_OPTIMIZED),
-    "encoder": Entry("svm.Svm", "encoder.Encoder", {"c": 1.0}, extra="encoder"),
+    "optimized": Entry("svm.Svm", "optimized.Optimized", {"stack": True}, _OPTIMIZED),
+    "encoder": Entry("svm.Svm", "encoder.Encoder", {"c": 1.0, "stack": True}, _ENCODER, "encoder"),
     "svm": Entry("svm.Svm", GIVEN, takes_features=True),
     "nb": Entry("standard.NaiveBayes", "sets.Unigrams", takes_features=True),
     "me": Entry("standard.MaximumEntropy", "sets.Unigrams", takes_features=True),
@@ -65,6 +104,7 @@ CLASSIFIERS = {
         "bag.Bag",
         {"drop_stop_words": True, "min_length": 2, "min_count": 4},
         search=(Tried("k=1/3/5/7/9/15/25,distance=ssd/angle/common"),),
+        not_english={"drop_stop_words": False, "min_length": 1},
         takes_features=True,
     ),
     "perceptron": Entry("standard.Perceptron", "bag.Bag", takes_features=True),

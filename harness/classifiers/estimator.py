@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from harness import limits
 from harness.arrays import Array, Sparse, distinct, keep_columns
 from harness.processes import cores
 from harness.svmlight.binaries import is_complete
@@ -20,9 +21,10 @@ from harness.svmlight.runner import Examples, SVMLight, running_svmlight
 
 
 class SVMLightClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """An SVM for two classes, trained by `svm_learn` and scored by `svm_classify`.
+    """An SVM that is trained by `svm_learn` and scored by `svm_classify`.
 
     The parameters are its options -c, -j, -t, -d, -g or -s, -r and -b. None keeps its default.
+    Of more than two classes, each is trained against the rest.
     """
 
     def __init__(
@@ -52,50 +54,52 @@ class SVMLightClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             costs = _checked_weights(sample_weight, len(y))
             matrix, y, costs = matrix[costs > 0], y[costs > 0], costs[costs > 0]
         self.classes_, indices = np.unique(y, return_inverse=True)
-        if (count := len(self.classes_)) != 2:
-            raise ValueError(
-                f"Only binary classification is supported. The labels have {count} class(es)."
-            )
+        if not 2 <= (count := len(self.classes_)) <= limits.CLASSES:
+            raise ValueError(f"It takes 2 to {limits.CLASSES} classes, and got {count} class(es).")
+        labellings = [np.where(indices == n, 1, -1) for n in ([1] if count == 2 else range(count))]
         # Each step of a linear problem visits every feature id, so only those in use are passed.
         is_linear = self.kernel == "linear"
         self.used_columns_ = distinct(matrix.indices[matrix.data != 0]) if is_linear else None
         names = [str(row) for row in range(len(y))]
-        examples = Examples(self._passed(matrix), 2 * indices - 1, names, costs)
+        examples = Examples(self._passed(matrix), indices, names, costs)
         coef0 = cast(Signed | None, self.coef0)
         options = LearnOptions(
             self.C, self.j, self.kernel, self.degree, self.gamma, coef0, self.bias
         )
         with _svmlight() as svmlight:
-            self.trained_ = svmlight.learn(examples, options)._replace(inputs={})
-        self.intercept_ = np.array([self.trained_.function.bias])
+            trained = svmlight.learn_each(examples, labellings, options)
+        self.trained_ = [model._replace(inputs={}) for model in trained]
+        self.intercept_ = np.array([model.function.bias for model in trained])
         return self
 
     @property
     def coef_(self) -> Array:
-        """The weight of each feature, in one row."""
+        """The weight of each feature, in one row, or in one for each of more than two classes."""
         check_is_fitted(self)
-        if not isinstance(self.trained_.function, Hyperplane):
+        planes = [m.function.weights for m in self.trained_ if isinstance(m.function, Hyperplane)]
+        if not planes:
             raise AttributeError("Only a linear kernel has coef_.")
-        weights = np.zeros((1, self.n_features_in_))
-        weights[0, self.used_columns_] = self.trained_.function.weights
+        weights = np.zeros((len(planes), self.n_features_in_))
+        weights[:, self.used_columns_] = planes
         return weights
 
     def decision_function(self, X: Any) -> Array:
-        """`svm_classify`'s score for each row, above 0 for the second of `classes_`."""
+        """`svm_classify`'s score for each row, above 0 for the second class, or one a class."""
         check_is_fitted(self)
         X = validate_data(self, X, accept_sparse="csr", reset=False)
         with _svmlight() as svmlight:
-            return svmlight.classify(self.trained_, self._passed(csr_array(X)))
+            scores = svmlight.classify_each(self.trained_, self._passed(csr_array(X)))
+        return scores[:, 0] if len(self.classes_) == 2 else scores
 
     def predict(self, X: Any) -> Array:
         """The class of each row."""
-        is_second = self.decision_function(X) > 0
-        return np.asarray(self.classes_[is_second.astype(int)])
+        scores = self.decision_function(X)
+        indices = (scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)
+        return np.asarray(self.classes_[indices])
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
-        tags.classifier_tags.multi_class = False
         return tags
 
     def _passed(self, matrix: Sparse) -> Sparse:

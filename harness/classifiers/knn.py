@@ -7,6 +7,7 @@ import numpy as np
 
 from harness import cancellation
 from harness.arrays import Array, Arrays, Sparse, from_sparse, from_words, to_sparse, to_words
+from harness.classes import Classes
 from harness.classifiers.base import Classifier, Fitted, Reasons, Training
 from harness.corpus.documents import Documents
 from harness.store import digest
@@ -26,15 +27,25 @@ class FittedKnn(Fitted):
     vectors: Sparse
     labels: Array
     ids: list[str]
+    classes: Classes
 
     def score(self, documents: Documents) -> Array:
-        votes = self.labels[self._neighbours(documents)].astype(float)
-        margin = votes.sum(axis=1)
-        return np.asarray(np.where(margin == 0, votes[:, 0] / 2, margin))
+        """Each class's votes, with half a vote to break a tie; for two, the second's lead."""
+        voters = self.classes.indices(self.labels[self._neighbours(documents)])
+        votes = np.column_stack([(voters == n).sum(axis=1) for n in range(len(self.classes))]) * 1.0
+        is_leading = votes == votes.max(axis=1, keepdims=True)
+        tied = np.flatnonzero(is_leading.sum(axis=1) > 1)
+        nearest_leader = np.take_along_axis(is_leading[tied], voters[tied], axis=1).argmax(axis=1)
+        votes[tied, voters[tied, nearest_leader]] += 0.5
+        return np.asarray(votes[:, 1] - votes[:, 0] if len(self.classes) == 2 else votes)
 
-    def explain(self, documents: Documents, most: int) -> list[Reasons]:
+    def explain(self, documents: Documents, answers: Array, most: int) -> list[Reasons]:
         rows = self._neighbours(documents)[:, :most]
-        return [[(self.ids[n], float(self.labels[n])) for n in row] for row in rows]
+        votes = self.labels[rows]
+        if len(self.classes) > 2:
+            votes = votes == self.classes.codes[answers, None]
+        names = np.array(self.ids, object)[rows]
+        return [list(zip(*row)) for row in zip(names.tolist(), votes.astype(float).tolist())]
 
     def to_arrays(self) -> Arrays:
         examples = {"labels": self.labels, "ids": from_words(self.ids)}
@@ -64,12 +75,15 @@ class Knn(Classifier):
     def fit(self, training: Training) -> FittedKnn:
         features, vectors = self.vectorise(training)
         labels, ids = training.reviews.labels, training.reviews.documents.ids
-        return FittedKnn(features, self.k, self.distance, vectors, labels, ids)
+        return FittedKnn(
+            features, self.k, self.distance, vectors, labels, ids, training.reviews.classes
+        )
 
-    def restore(self, arrays: Arrays) -> FittedKnn:
+    def restore(self, arrays: Arrays, classes: Classes) -> FittedKnn:
         features, labels = self.features.restore(arrays), arrays["labels"]
         vectors = to_sparse(arrays, features.width)
-        return FittedKnn(features, self.k, self.distance, vectors, labels, to_words(arrays["ids"]))
+        ids = to_words(arrays["ids"])
+        return FittedKnn(features, self.k, self.distance, vectors, labels, ids, classes)
 
 
 def nearest(queries: Sparse, known: Sparse, distance: Distance, count: int) -> Array:

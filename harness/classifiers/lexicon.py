@@ -1,10 +1,11 @@
-"""Adds up the scores that a word list gives to a review's words. A sum of 0 is a tie."""
+"""Adds up the scores that a word list gives to a review's words. 0 is a tie, or neutral."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from harness.arrays import Array, Arrays
+from harness.classes import POLARITY, Classes
 from harness.classifiers.base import Classifier, Details, Training
 from harness.classifiers.linear import FittedLinear
 from harness.corpus.documents import Documents, Labelled
@@ -21,9 +22,11 @@ class FittedLexicon(FittedLinear):
         return super().score(documents).round(9)  # so that 0.1 + 0.2 - 0.3 ties
 
     def details(self, scored: dict[str, Labelled]) -> Details:
+        if self.weights.ndim > 1:
+            return {}
         listed = {
             side: [entry for entry in entries if not entry[0].startswith(NEGATED)]
-            for side, entries in self.strongest(2 * _MOST_WORDS_LISTED).items()
+            for side, entries in self.strongest(POLARITY, 2 * _MOST_WORDS_LISTED).items()
         }
         is_short = len(self.weights) <= 2 * _MOST_WORDS_LISTED
         is_short &= sum(map(len, listed.values())) <= _MOST_WORDS_LISTED
@@ -48,7 +51,7 @@ class FittedLexicon(FittedLinear):
         if not worst_of_each_split:
             return None
         score, split, review = min(worst_of_each_split, key=lambda worst: side * worst[0])
-        [reasons] = self.explain(review, len(self.weights))
+        [reasons] = self.explain(review, np.zeros(1, int), len(self.weights))
         misleading = [(word, round(push, 4)) for word, push in reasons if side * push < 0]
         words = misleading[:_MISLEADING_WORDS]
         return {"side": side, "split": split, "id": review.ids[0], "score": score, "words": words}
@@ -63,9 +66,18 @@ class Lexicon(Classifier):
     can_tie = True
     needs_training = False
 
+    def why_unsuited(self, reviews: Labelled) -> str:
+        if reviews.classes.has_sentiment:
+            return super().why_unsuited(reviews)
+        if len(reviews.classes) == 2:
+            return "no class is known to be positive; name it with --positive"
+        return "a word list knows no classes but negative, neutral and positive"
+
     def fit(self, training: Training) -> FittedLexicon:
         scores = np.array(list(self.features.word_scores().values()))
+        if len(training.reviews.classes) > 2:
+            scores = np.outer(scores, [-1, 0, 1])
         return FittedLexicon(self.features.fit(training.reviews), scores, 0)
 
-    def restore(self, arrays: Arrays) -> FittedLexicon:
+    def restore(self, arrays: Arrays, classes: Classes) -> FittedLexicon:
         return FittedLexicon(self.features.restore(arrays), arrays["weights"], 0)

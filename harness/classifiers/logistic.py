@@ -7,6 +7,7 @@ from scipy.special import expit
 
 from harness import cancellation
 from harness.arrays import Array, Arrays, Sparse
+from harness.classes import Classes
 from harness.classifiers.base import Details, Training
 from harness.classifiers.linear import FittedLinear, Linear
 from harness.corpus.documents import Labelled
@@ -90,6 +91,8 @@ class Logistic(Linear):
     scale: bool = True
     epochs: int = 300
 
+    takes_many_classes = False
+
     def check(self) -> None:
         super().check()
         if not (0 < self.learning_rate <= 1e6 and self.momentum < 1):
@@ -110,8 +113,8 @@ class Logistic(Linear):
         weights, bias = history[-1][:-1], history[-1][-1]
         return FittedLogistic(features, weights, bias, shown, np.array(history))
 
-    def restore(self, arrays: Arrays) -> FittedLinear:
-        linear = super().restore(arrays)
+    def restore(self, arrays: Arrays, classes: Classes) -> FittedLinear:
+        linear = super().restore(arrays, classes)
         if "history" not in arrays:  # a saved model
             return linear
         curves = arrays["epochs"], arrays["history"]

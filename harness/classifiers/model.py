@@ -6,7 +6,7 @@ It holds no code. For a user's function it names the file and its digest.
 import zipfile
 import zlib
 from collections.abc import Iterable, Mapping, Set
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -16,23 +16,23 @@ import numpy as np
 from harness import arrays
 from harness.archives import check_expansion
 from harness.arrays import Array
+from harness.classes import Classes
 from harness.classifiers.assembly import NamedSet, assemble, built_in_set
 from harness.classifiers.base import Classifier, Fitted, Reasons
 from harness.classifiers.candidates import Candidate
 from harness.classifiers.settings import configured, saved_settings
 from harness.classifiers.spec import Spec
 from harness.corpus.documents import Documents
+from harness.decisions import Decision
 from harness.errors import HarnessError, UsageError
 from harness.features.base import FeatureSet
 from harness.features.functions import FunctionSet
 from harness.features.user_code import UserFunction
 from harness.predictions import predicted_labels
 from harness.reading.decoding import printable
-from harness.reading.labels import spelling
-from harness.reading.record import Classes
 from harness.version import __version__
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -42,36 +42,39 @@ class Model:
     name: str
     classifier: Classifier
     fitted: Fitted
-    spellings: dict[str, str] = field(default_factory=dict)  # of pos and neg, if they have others
+    decision: Decision
+    cuts_scripts: bool = True  # as the tokeniser did when it was trained
 
     @property
-    def classes(self) -> Classes:
-        """What its labels mean, if they are not pos and neg."""
-        return {spelling(own): 1 if side == "pos" else -1 for side, own in self.spellings.items()}
+    def classes(self) -> list[str]:
+        """Its labels, in the order of the columns of `score` and `predict_proba`."""
+        return list(self.decision.classes.names)
 
     def predict(self, texts: Iterable[str]) -> list[str]:
-        """`pos` or `neg` for each text; a word list can also answer `tie`."""
-        return self.labels(self.score(texts))
+        """A label for each text; a word list can also answer `tie`."""
+        return predicted_labels(self.score(texts), self.decision)
+
+    def predict_proba(self, texts: Iterable[str]) -> Array:
+        """A row of calibrated probabilities for each text."""
+        return self.decision.probabilities(self.score(texts))
 
     def score(self, texts: Iterable[str]) -> Array:
-        """A score for each text, above 0 for a positive one."""
-        documents = as_documents(texts)
-        return self.fitted.score(documents) if documents else np.empty(0)
+        """For each text: a score, above 0 for the second of two classes, or one for each class."""
+        if documents := as_documents(texts, self.cuts_scripts):
+            return self.fitted.score(documents)
+        return np.empty(0 if len(self.classes) == 2 else (0, len(self.classes)))
 
     def explain(self, texts: Iterable[str], most: int = 10) -> list[Reasons]:
         """For each text, the terms that move its score most, with what each adds."""
         if not isinstance(most, int) or most < 1:
             raise UsageError(f"most must be a whole number from 1, not {most!r}.")
-        documents = as_documents(texts)
-        return self.fitted.explain(documents, most) if documents else []
-
-    def labels(self, scores: Array) -> list[str]:
-        """The label that each score stands for."""
-        labels = predicted_labels(scores, self.classifier.can_tie)
-        return [self.spellings.get(label, label) for label in labels]
+        if not (documents := as_documents(texts, self.cuts_scripts)):
+            return []
+        answers = self.decision.indices(self.fitted.score(documents))
+        return self.fitted.explain(documents, answers, most)
 
 
-def as_documents(texts: Iterable[str]) -> Documents:
+def as_documents(texts: Iterable[str], cuts_scripts: bool = True) -> Documents:
     """A caller's strings, with a clear error for anything that only looks like a list of them."""
     if getattr(texts, "ndim", 1) > 1:
         raise UsageError('Give one column of texts, such as df["text"], not a table.')
@@ -81,12 +84,10 @@ def as_documents(texts: Iterable[str]) -> Documents:
     for number, text in enumerate(listed, 1):
         if not isinstance(text, str):
             raise UsageError(f"Text {number} is {text!r:.40}, not a string.")
-    return Documents.of([printable(text) for text in listed])
+    return Documents.of([printable(text) for text in listed], None, cuts_scripts)
 
 
-def save_model(
-    spec: Spec, candidate: Candidate, fitted: Fitted, spellings: dict[str, str] | None = None
-) -> bytes:
+def save_model(spec: Spec, candidate: Candidate, fitted: Fitted, decision: Decision) -> bytes:
     """The content of a model's `.npz` file."""
     header = {
         "format": FORMAT,
@@ -95,10 +96,11 @@ def save_model(
         "kind": spec.kind,
         "sets": [saved_set(*named) for named in candidate.sets],
         "settings": saved_settings(candidate.classifier),
-        "spellings": spellings or {},
+        "classes": asdict(decision.classes),
         "downloads": _pinned(candidate.classifier),
     }
-    return arrays.to_npz({"header": arrays.from_json(header), **fitted.to_arrays()})
+    learned = fitted.to_arrays() | arrays.nest("decision", decision.to_arrays())
+    return arrays.to_npz({"header": arrays.from_json(header), **learned})
 
 
 def saved_set(name: str, features: FeatureSet) -> dict[str, Any]:
@@ -132,8 +134,10 @@ def load_model(path: str | PathLike[str], workspace: str | PathLike[str] | None 
         classifier = assemble(header["kind"], _sets(header, root.absolute()), header["settings"])
         if header["downloads"] != _pinned(classifier):
             raise HarnessError(f"{file} was trained with other downloads than this harness pins.")
-        spellings = header.get("spellings", {})
-        return Model(header["name"], classifier, classifier.restore(saved), spellings)
+        classes = Classes.from_json(header.get("classes"))
+        decision = Decision(classes, classifier.can_tie, **arrays.unnest("decision", saved))
+        fitted = classifier.restore(saved, classes)
+        return Model(header["name"], classifier, fitted, decision, header["format"] > 1)
     except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError) as error:
         raise HarnessError(
             f"{file} is not a whole saved model ({error}). Those end in .npz."

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from harness import cancellation
 from harness.arrays import Array, Arrays, nest, unnest
+from harness.classes import Classes
 from harness.classifiers.base import Classifier, Details, Fitted, Reasons, Training
 from harness.classifiers.networks import ARCHITECTURES, Architecture
 from harness.corpus.documents import Documents, Labelled
@@ -45,7 +46,7 @@ class FittedNetwork(Fitted):
                 logits.append(network(batch.to(device)).cpu())
         return torch.cat(logits).ravel().double().numpy()
 
-    def explain(self, documents: Documents, most: int) -> list[Reasons]:
+    def explain(self, documents: Documents, answers: Array, most: int) -> list[Reasons]:
         raise UsageError("A neural network's score is no sum of terms, so it cannot be explained.")
 
     def details(self, scored: dict[str, Labelled]) -> Details:
@@ -73,6 +74,7 @@ class Neural(Classifier):
 
     fixed = ("network", "counts", "unit_length", "tfidf", "bigrams")
     libraries = ("torch",)
+    takes_many_classes = False
 
     @property
     def architecture(self) -> Architecture:
@@ -96,7 +98,7 @@ class Neural(Classifier):
         parameters = {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
         return FittedNetwork(features, self, length, parameters, curve)
 
-    def restore(self, arrays: Arrays) -> FittedNetwork:
+    def restore(self, arrays: Arrays, classes: Classes) -> FittedNetwork:
         features, length = self.features.restore(arrays), int(arrays["length"])
         curve = arrays.get("curve", np.empty(0))
         return FittedNetwork(features, self, length, unnest("network", arrays), curve)

@@ -1,6 +1,6 @@
 """From a classifier's definition to its candidates: one, or several for a search."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from harness.classifiers.assembly import VECTORS
 from harness.classifiers.base import Classifier
 from harness.classifiers.candidates import Candidate, Grid
-from harness.classifiers.catalogue import CLASSIFIERS
+from harness.classifiers.catalogue import CLASSIFIERS, Suits
 from harness.classifiers.definitions import (
     Definition,
     Experiments,
@@ -18,9 +18,14 @@ from harness.classifiers.definitions import (
     mistake,
     parse_settings,
 )
+from harness.classifiers.settings import configured, settings_of
+from harness.corpus.documents import Labelled
 from harness.errors import UsageError
+from harness.features.traits import Traits, traits_of
 from harness.store import digest
 from harness.svmlight.options import KERNEL_SETTINGS
+
+_MOST_FOR_REGRESSION = 2_500  # reviews; it takes no starting point, so its time is quadratic
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,45 @@ class Spec:
         names = {name: None for candidate in self.candidates for name in candidate.chosen}
         return [n for n in names if len({c.chosen.get(n) for c in self.candidates}) > 1]
 
+    def suited_to(self, training: Labelled) -> "Spec":
+        """With only the candidates for such reviews, and with each way to use their ratings."""
+        candidates = self.candidates
+        if not all(Suits() in candidate.suits for candidate in candidates):
+            traits, classes = traits_of(training.documents), len(training.classes)
+            candidates = [c for c in candidates if any(_fits(s, traits, classes) for s in c.suits)]
+        settings = CLASSIFIERS[self.kind].not_english
+        if settings and not candidates[0].sets and not traits_of(training.documents).is_english:
+            candidates = [_with_defaults(candidate, settings) for candidate in candidates]
+        if training.classes.ratings:
+            candidates = [new for c in candidates for new in _with_strategies(c, len(training))]
+        return replace(self, candidates=candidates)
+
+
+def _fits(suits: Suits, traits: Traits, classes: int) -> bool:
+    return (
+        suits.is_english in (None, traits.is_english)
+        and suits.has_spaces in (None, traits.has_spaces)
+        and traits.tokens in suits.tokens
+        and traits.reviews in suits.reviews
+        and classes in suits.classes
+    )
+
+
+def _with_defaults(candidate: Candidate, settings: Mapping[str, Any]) -> Candidate:
+    unset = {name: value for name, value in settings.items() if name not in candidate.chosen}
+    return replace(candidate, classifier=configured(candidate.classifier, unset))
+
+
+def _with_strategies(candidate: Candidate, reviews: int) -> Iterator[Candidate]:
+    """Numbers need not be ratings, so one class against the rest is tried too."""
+    if "multiclass" in candidate.chosen or "multiclass" not in settings_of(candidate.classifier):
+        yield candidate
+        return
+    for strategy in ["thresholds", "rest"] + ["regression"] * (reviews <= _MOST_FOR_REGRESSION):
+        setting = {"multiclass": strategy}
+        classifier = configured(candidate.classifier, setting)
+        yield replace(candidate, classifier=classifier, chosen=candidate.chosen | setting)
+
 
 def parse_specs(
     names: Sequence[str], experiments: Experiments | None = None, on_vectors: bool = False
@@ -58,7 +102,7 @@ def parse_spec(name: str, experiments: Experiments | None = None, on_vectors: bo
     definition = experiments.define(name)
     entry = CLASSIFIERS[definition.kind]
     candidates: dict[Classifier, Candidate] = {}
-    for defaults, longest_texts in entry.search:
+    for defaults, suits in entry.search:
         settings: Typed = {**parse_settings(defaults), **definition.settings}
         typed_sets = str(settings.pop("features", "")) if entry.takes_features else ""
         for sets in typed_sets.split("/"):
@@ -67,9 +111,8 @@ def parse_spec(name: str, experiments: Experiments | None = None, on_vectors: bo
                 parts = (Part(VECTORS, {}),)
             grid = Grid(definition, parts, settings, experiments.root)
             for candidate in grid.candidates({"features": sets} if sets else {}):
-                candidates.setdefault(
-                    candidate.classifier, replace(candidate, longest_texts=longest_texts)
-                )
+                known = candidates.get(candidate.classifier, candidate)
+                candidates[candidate.classifier] = replace(known, suits=(*known.suits, suits))
     spec = Spec(definition.name, definition.kind, list(candidates.values()), definition.table)
     _refuse_idle_settings(spec, definition)
     return spec

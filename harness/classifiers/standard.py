@@ -1,6 +1,7 @@
 """The linear learners that come from scikit-learn: naive Bayes, maximum entropy, perceptron."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.naive_bayes import MultinomialNB
@@ -8,6 +9,7 @@ from sklearn.naive_bayes import MultinomialNB
 from harness.classifiers.base import Training
 from harness.classifiers.linear import FittedLinear, Linear
 from harness.errors import HarnessError, UsageError
+from harness.features.base import FittedFeatures
 
 
 class NaiveBayes(Linear):
@@ -21,8 +23,10 @@ class NaiveBayes(Linear):
             [name] = features.names(matrix.indices[matrix.data < 0][:1])
             raise HarnessError(f"Naive Bayes takes no values below 0, and {name!r} has one.")
         model = MultinomialNB(alpha=1).fit(matrix.astype(float), training.reviews.labels)
-        (negative, positive), priors = model.feature_log_prob_, model.class_log_prior_
-        return FittedLinear(features, positive - negative, priors[1] - priors[0])
+        logs, priors = model.feature_log_prob_, model.class_log_prior_
+        if len(priors) == 2:
+            return FittedLinear(features, logs[1] - logs[0], priors[1] - priors[0])
+        return FittedLinear(features, (logs - logs.mean(axis=0)).T, priors - priors.mean())
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class MaximumEntropy(Linear):
         features, matrix = self.vectorise(training)
         model = LogisticRegression(C=self.c, max_iter=2000)
         model.fit(matrix.astype(float), training.reviews.labels)
-        return FittedLinear(features, model.coef_[0], model.intercept_[0])
+        return _as_linear(features, model)
 
 
 @dataclass(frozen=True)
@@ -66,4 +70,10 @@ class Perceptron(Linear):
             average=self.averaged,
             random_state=training.seed,
         ).fit(matrix.astype(float), training.reviews.labels)
+        return _as_linear(features, model)
+
+
+def _as_linear(features: FittedFeatures, model: Any) -> FittedLinear:
+    if len(model.classes_) == 2:
         return FittedLinear(features, model.coef_[0], model.intercept_[0])
+    return FittedLinear(features, model.coef_.T, model.intercept_)

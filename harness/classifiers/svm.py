@@ -6,14 +6,17 @@ from typing import Self
 
 import numpy as np
 
-from harness.arrays import Array, Arrays, from_bytes, from_sparse, from_words, to_sparse, to_words
+from harness import arrays as stored
+from harness.arrays import Array, Arrays, nest, unnest
 from harness.blobs import Blob
+from harness.classes import Classes
 from harness.classifiers.base import Classifier, Details, Fitted, Reasons, Training
 from harness.classifiers.linear import FittedLinear
+from harness.classifiers.multiclass import Reduction, Strategy, reduce
 from harness.corpus.documents import Documents, Labelled
 from harness.errors import UsageError
 from harness.features.base import FittedFeatures
-from harness.svmlight.model import Expansion, Hyperplane, KernelParameters
+from harness.svmlight.model import Expansion, Function, Hyperplane, KernelParameters, combined
 from harness.svmlight.options import CLASSIFY, START, LearnOptions
 from harness.svmlight.runner import Examples, SVMLight, Trained
 
@@ -27,13 +30,11 @@ class FittedKernel(Fitted):
     def score(self, documents: Documents) -> Array:
         return self.expansion.scores(self.features.transform(documents))
 
-    def explain(self, documents: Documents, most: int) -> list[Reasons]:
+    def explain(self, documents: Documents, answers: Array, most: int) -> list[Reasons]:
         raise UsageError("A kernel's score is no sum of terms, so it cannot be explained.")
 
     def to_arrays(self) -> Arrays:
-        kernel, vectors, multipliers, bias = self.expansion
-        own = {"kernel": np.array(kernel), "multipliers": multipliers, "bias": np.array(bias)}
-        return super().to_arrays() | from_sparse(vectors) | own
+        return super().to_arrays() | _function_arrays(self.expansion)
 
 
 @dataclass(frozen=True)
@@ -41,33 +42,39 @@ class FittedSvm(Fitted):
     """An SVM within its run: what a saved model keeps of it, and what `svm_learn` wrote."""
 
     kept: Fitted
-    trained: Trained
+    reduction: Reduction
+    trained: list[Trained]  # for each problem
 
     def score(self, documents: Documents) -> Array:
         return self.kept.score(documents)
 
-    def explain(self, documents: Documents, most: int) -> list[Reasons]:
-        return self.kept.explain(documents, most)
+    def explain(self, documents: Documents, answers: Array, most: int) -> list[Reasons]:
+        return self.kept.explain(documents, answers, most)
 
     def score_in_run(self, documents: Documents, svmlight: SVMLight) -> Array:
-        return svmlight.classify(self.trained, self.features.transform(documents))
+        matrix = self.features.transform(documents)
+        return self.reduction.scores(svmlight.classify_each(self.trained, matrix))
 
     def details(self, scored: dict[str, Labelled]) -> Details:
-        commands = [shlex.join(self.trained.command), shlex.join(CLASSIFY)]
-        return self.kept.details(scored) | {"commands": commands}
+        commands = [shlex.join(trained.command) for trained in self.trained]
+        own: Details = {"commands": [commands[0], shlex.join(CLASSIFY)]}
+        if len(self.reduction.classes) > 2:
+            own["problems"] = dict(zip(self.reduction.problems, commands))
+        return self.kept.details(scored) | own
 
     def to_arrays(self) -> Arrays:
         return self.kept.to_arrays()
 
     def run_arrays(self) -> Arrays:
-        """All but the training file, which is large, and can be made again."""
-        model_file, _, command, inputs = self.trained
-        start = {START: from_bytes(inputs[START].read())} if START in inputs else {}
-        return {
-            "model_file": from_bytes(model_file.read()),
-            "command": from_words(command),
-            **start,
-        }
+        """All but the training files, which are large, and can be made again."""
+        arrays: Arrays = {}
+        for number, (model_file, function, command, inputs) in enumerate(self.trained):
+            own = {"model_file": stored.from_bytes(model_file.read())}
+            own |= {"command": stored.from_words(command)} | _function_arrays(function)
+            if START in inputs:
+                own[START] = stored.from_bytes(inputs[START].read())
+            arrays |= nest(f"problem.{number}", own)
+        return arrays
 
 
 @dataclass(frozen=True)
@@ -75,9 +82,15 @@ class Svm(Classifier):
     """SVMlight on a feature set."""
 
     options: LearnOptions = field(default_factory=LearnOptions)
+    multiclass: Strategy = "rest"
+    stack: bool = False  # of more than two classes, a logistic regression on the scores picks one
 
     reports_training_accuracy = False
     writes_feature_files = True
+
+    @property
+    def is_stacked(self) -> bool:
+        return self.stack
 
     def check(self) -> None:
         super().check()
@@ -86,29 +99,55 @@ class Svm(Classifier):
     def essential(self) -> Self:
         return replace(self, options=self.options.essential())
 
+    def why_unsuited(self, reviews: Labelled) -> str:
+        if len(reviews.classes) > 2 and self.multiclass != "rest" and not reviews.classes.ratings:
+            return f"multiclass={self.multiclass} needs ratings, and these classes have no order"
+        return super().why_unsuited(reviews)
+
     def fit(self, training: Training) -> FittedSvm:
         features, matrix = self.vectorise(training)
-        examples = Examples(matrix, training.reviews.labels, training.reviews.documents.ids)
-        trained = training.svmlight.learn(examples, self.options)
-        return FittedSvm(features, _scorer(features, trained.function), trained)
+        reviews = training.reviews
+        reduction = reduce(reviews.classes, self.multiclass)
+        options = replace(self.options, is_regression=reduction.problems == ["regression"])
+        examples = Examples(matrix, reviews.labels, reviews.documents.ids)
+        labellings = reduction.labellings(reviews.labels)
+        trained = training.svmlight.learn_each(examples, labellings, options)
+        function = combined([one.function for one in trained], reduction.table)
+        return FittedSvm(features, _scorer(features, function), reduction, trained)
 
-    def restore(self, arrays: Arrays) -> Fitted:
-        features, bias = self.features.restore(arrays), float(arrays["bias"])
-        function: Hyperplane | Expansion
-        if self.options.kernel == "linear":
-            function = Hyperplane(arrays["weights"], bias)
-        else:
-            kernel, vectors = KernelParameters(*arrays["kernel"]), to_sparse(arrays, features.width)
-            function = Expansion(kernel, vectors, arrays["multipliers"], bias)
-        kept = _scorer(features, function)
-        if "model_file" not in arrays:  # a saved model, which needs no SVMlight
+    def restore(self, arrays: Arrays, classes: Classes) -> Fitted:
+        features = self.features.restore(arrays)
+        kept = _scorer(features, _function(arrays, features.width))
+        if "problem.0.model_file" not in arrays:  # a saved model, which needs no SVMlight
             return kept
-        model_file, command = Blob([arrays["model_file"].tobytes()]), to_words(arrays["command"])
-        inputs = {START: Blob([arrays[START].tobytes()])} if START in arrays else {}
-        return FittedSvm(features, kept, Trained(model_file, function, command, inputs))
+        reduction, trained = reduce(classes, self.multiclass), []
+        for number in range(len(reduction.problems)):
+            own = unnest(f"problem.{number}", arrays)
+            model_file, command = (
+                Blob([own["model_file"].tobytes()]),
+                stored.to_words(own["command"]),
+            )
+            inputs = {START: Blob([own[START].tobytes()])} if START in own else {}
+            trained.append(Trained(model_file, _function(own, features.width), command, inputs))
+        return FittedSvm(features, kept, reduction, trained)
 
 
-def _scorer(features: FittedFeatures, function: Hyperplane | Expansion) -> Fitted:
+def _scorer(features: FittedFeatures, function: Function) -> Fitted:
     if isinstance(function, Hyperplane):
         return FittedLinear(features, *function)
     return FittedKernel(features, function)
+
+
+def _function_arrays(function: Function) -> Arrays:
+    if isinstance(function, Hyperplane):
+        return {"weights": function.weights, "bias": np.array(function.bias)}
+    kernel, vectors, multipliers, bias = function
+    own = {"kernel": np.array(kernel), "multipliers": multipliers, "bias": np.array(bias)}
+    return stored.from_sparse(vectors) | own
+
+
+def _function(arrays: Arrays, width: int) -> Function:
+    if "kernel" not in arrays:
+        return Hyperplane(arrays["weights"], arrays["bias"])
+    kernel, vectors = KernelParameters(*arrays["kernel"]), stored.to_sparse(arrays, width)
+    return Expansion(kernel, vectors, arrays["multipliers"], arrays["bias"])

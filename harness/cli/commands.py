@@ -68,7 +68,7 @@ def run_all(options: Options, classifiers: Classifiers = None) -> None:
 
 
 @app.command()
-@shared_flags(without=("scheduler",))
+@shared_flags(without=("scheduler", "metric"))
 def features(
     options: Options,
     sets: Annotated[
@@ -158,7 +158,7 @@ def cv(
 
 
 @app.command()
-@shared_flags(without=("test", "split", "hide_test", "replace"))
+@shared_flags(without=("test", "split", "hide_test", "replace", "metric"))
 def replicate(options: Options) -> None:
     """Reproduce Pang et al.'s 2002 table on polarity-v1, into results/replicate/."""
     from harness.cli.display import show_finished
@@ -186,6 +186,9 @@ def predict(
     explain: Annotated[
         bool, typer.Option("--explain", help="Add the terms behind each score.")
     ] = False,
+    probabilities: Annotated[
+        bool, typer.Option("--probabilities", help="Add each class's probability.")
+    ] = False,
     lines: Annotated[
         bool, typer.Option("--lines", help="A text file holds one text a line.")
     ] = False,
@@ -194,16 +197,16 @@ def predict(
     ] = None,
 ) -> None:
     """Label new text, as CSV on standard output."""
-    if like and explain:
-        raise UsageError("--like leaves no column for --explain.")
+    if like and (explain or probabilities):
+        raise UsageError("--like leaves no column for --explain or --probabilities.")
     from harness.pipeline import predicting
 
     source = sys.stdin.buffer if path == "-" else Path(path)
-    write(predicting.predict(source, model, options, lines, explain, like))
+    write(predicting.predict(source, model, options, lines, explain, probabilities, like))
 
 
 @app.command()
-@shared_flags(without=("test", "split", "jobs", "scheduler"))
+@shared_flags(without=("test", "split", "jobs", "scheduler", "metric"))
 def stats(
     options: Options,
     clean: Annotated[

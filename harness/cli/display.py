@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from harness.cli.console import say, write
 from harness.plain_text import one_line
 from harness.report.searches import strongest_table
-from harness.report.table import CHOSEN_NOTE, Row, Table, Tables
+from harness.report.table import Row, Table, Tables
 
 if TYPE_CHECKING:  # each command imports only its own stage
     from harness.pipeline.inspecting import Inspection
@@ -18,6 +18,7 @@ _TITLES = {
     "feature_counts": "Features",
     "baseline": "Counting words",
     "accuracy": "Accuracy (%, with 95% interval)",
+    "balance": "Beside accuracy (%): always naming the largest class gets the majority rate",
     "replication": "Accuracy (%), beside Pang et al.'s for their cleaned data and in their paper",
 }
 _COMMENTS = {"latex": "% {}", "html": "<!-- {} -->", "unsafehtml": "<!-- {} -->"}
@@ -32,8 +33,8 @@ def show_tables(tables: Tables, style: str = "simple") -> None:
         table = tables.get(name)
         if table and len(table.columns) > 1:
             write(f"\n{aside.format(_TITLES[name])}\n\n{table.to_text(style)}\n")
-            if "chosen_on" in table.columns:
-                write(f"\n{aside.format(CHOSEN_NOTE)}\n")
+            for note in table.notes:
+                write(f"\n{aside.format(note)}\n")
 
 
 def show_report(tables: Tables, folder: Path, style: str = "simple") -> None:

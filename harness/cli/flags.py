@@ -21,6 +21,7 @@ _FLAGS: dict[str, tuple[type, str, str, str]] = {
     "test": (str, "PATH", _DATA, "A test set that is kept apart, with or without labels."),
     "split": (str, "A/B/C", _DATA, "Shares of train/validation/test. Default: 80/10/10."),
     "seed": (int, "N", _DATA, "For random splits and training. Default: 0."),
+    "metric": (str, "NAME", _DATA, "What is chosen for: accuracy (default) or macro_f1."),
     "hide_test": (bool, "", _DATA, "Keep the test split out of every output, until it is shown."),
     "text_column": (str, "NAME", _READING, "The column of texts, by name or number."),
     "label_column": (str, "NAME", _READING, "The column of labels, by name or number."),
@@ -35,7 +36,7 @@ _FLAGS: dict[str, tuple[type, str, str, str]] = {
     "workspace": (str, "DIR", _RUNNING, "Where results go. Default: the current folder."),
     "replace": (bool, "", _RUNNING, "Discard the workspace's results for other data."),
     "jobs": (int, "N", _RUNNING, "How many jobs run at a time. Default: one for each core."),
-    "scheduler": (str, "ADDRESS", _RUNNING, "Run SVMlight on this Dask cluster."),
+    "scheduler": (str, "ADDRESS", _RUNNING, "Run the jobs on this Dask cluster."),
 }
 
 Command = Callable[..., None]

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from harness.classes import POLARITY
 from harness.corpus.documents import Labelled
 from harness.reading.markup import plain
 from harness.reading.notes import Notes
 from harness.reading.record import Reading
 from harness.store import digest
-
-_KINDS = {"pos": "positive", "neg": "negative", "unlabelled": "unlabelled"}
 
 log = logging.getLogger(__name__)
 
@@ -55,13 +54,18 @@ class Corpus:
         """Say what was read."""
         log.info("Read %s:", name)
         for split, part in self.parts.items():
-            counts = [f"{count:,} {_KINDS[kind]}" for kind, count in _sizes(part).items() if count]
+            sizes = list(zip(part.classes.in_words, part.class_sizes.tolist()))
+            sizes = sizes[::-1] if part.classes == POLARITY else sizes
+            sizes.append(("unlabelled", _sizes(part)["unlabelled"]))
+            counts = [f"{size:,} {kind}" for kind, size in sizes if size]
             log.info("  %s: %s", split, ", ".join(counts))
         self.notes.log()
 
 
 def _sizes(part: Labelled) -> dict[str, Any]:
-    return {kind: int((part.labels == label).sum()) for kind, label in zip(_KINDS, (1, -1, 0))}
+    sizes = dict(zip(part.classes.names, part.class_sizes.tolist()))
+    labelled = sizes if part.classes == POLARITY else {"classes": sizes}
+    return labelled | {"unlabelled": len(part) - sum(sizes.values())}
 
 
 def _without_layout(text: str) -> bytes:

@@ -10,6 +10,7 @@ import numpy as np
 
 from harness import limits
 from harness.arrays import Array
+from harness.classes import POLARITY, Classes
 from harness.corpus import tagger
 from harness.corpus.tokeniser import tokenise, tokenise_on_all_cores
 from harness.corpus.tokens import Column, Tokens, number, numbering
@@ -27,6 +28,7 @@ class Collection:
 
     ids: Sequence[str]
     texts: Sequence[str]
+    cuts_scripts: bool = True  # as `tokenise` takes it
     _known: dict[Hashable, Any] = field(default_factory=dict, repr=False)
     _locks: dict[Hashable, threading.Lock] = field(default_factory=dict, repr=False)
 
@@ -47,16 +49,21 @@ class Collection:
         """Each token's part of speech: as the text gives it, or else from the tagger."""
         return self.cached("tags", self._tag)
 
+    @property
+    def carries_tags(self) -> bool:
+        """Whether any text comes with its own tags."""
+        return self._tokenised()[1] is not None
+
     def tokenise_now(self, jobs: int | None) -> None:
         """Find the tokens on several cores. That forks, so it must come before threads start."""
         self.cached("tokens", lambda: tokenise_on_all_cores(self.texts, jobs))
 
     def __getstate__(self) -> dict[str, Any]:
         """Only the texts travel; a worker works the rest out for itself."""
-        return {"ids": self.ids, "texts": self.texts, "_known": {}, "_locks": {}}
+        return vars(self) | {"_known": {}, "_locks": {}}
 
     def _tokenised(self) -> tuple[Tokens, Column | None]:
-        return self.cached("tokens", lambda: tokenise(self.texts))
+        return self.cached("tokens", lambda: tokenise(self.texts, self.cuts_scripts))
 
     def _tag(self) -> Column:
         tokens, given = self._tokenised()
@@ -77,7 +84,9 @@ class Documents:
     rows: Array
 
     @classmethod
-    def of(cls, texts: Sequence[str], ids: Sequence[str] | None = None) -> "Documents":
+    def of(
+        cls, texts: Sequence[str], ids: Sequence[str] | None = None, cuts_scripts: bool = True
+    ) -> "Documents":
         """All of a new collection of these texts. Their ids are by default 1, 2 and so on."""
         ids = [str(n) for n in range(1, len(texts) + 1)] if ids is None else ids
         for name, text in zip(ids, texts):
@@ -86,7 +95,7 @@ class Documents:
                     f"Review {name} has {len(text):,} characters; "
                     f"the limit is {limits.REVIEW_CHARACTERS:,}."
                 )
-        return cls(Collection(ids, texts), np.arange(len(texts)))
+        return cls(Collection(ids, texts, cuts_scripts), np.arange(len(texts)))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -124,15 +133,22 @@ class Labelled:
     """Documents with their labels."""
 
     documents: Documents
-    labels: Array  # +1, -1, or 0 where unknown
+    labels: Array  # the codes of their classes, or 0 where unknown
+    classes: Classes = POLARITY
 
     def __len__(self) -> int:
         return len(self.labels)
 
     def __getitem__(self, rows: Array | slice) -> "Labelled":
-        return Labelled(self.documents[rows], self.labels[rows])
+        return Labelled(self.documents[rows], self.labels[rows], self.classes)
 
     @cached_property
     def digest(self) -> str:
         """A digest of the documents and their labels."""
-        return digest(self.documents.digest, self.labels.astype(np.int8).tobytes())
+        own = [] if self.classes == POLARITY else [self.classes]
+        return digest(self.documents.digest, self.labels.astype(np.int8).tobytes(), *own)
+
+    @property
+    def class_sizes(self) -> Array:
+        """The number of reviews in each class."""
+        return self.classes.sizes(self.labels)

@@ -6,11 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from harness import limits
 from harness.archives import in_memory, list_files
 from harness.arrays import Array
+from harness.classes import POLARITY, Classes
 from harness.downloads.fetch import fetch
 from harness.downloads.pins import CORPORA
-from harness.errors import HarnessError
+from harness.errors import HarnessError, plural
 from harness.reading.inputs import Input
 from harness.reading.notes import Notes
 from harness.reading.options import ReadOptions
@@ -24,7 +26,7 @@ class LabelledReviews:
     """Reviews with their classes, and how they were read."""
 
     reviews: Reviews
-    classes: Array  # +1, -1, or 0 where unknown
+    codes: Array  # of their classes, or 0 where unknown
     reading: Reading
     notes: Notes
 
@@ -40,14 +42,14 @@ def read_labelled(
     reading = understand_corpus(source, options, corpus)
     notes = reading.notes()
     reviews = read(source, reading, notes)
-    if reviews and not reading.classes:
+    if reviews and not reading.meanings:
         raise HarnessError(
             f"{name} has no labelled reviews. Put files in folders named pos and neg, "
             "or give a table with a column of labels."
         )
     if corpus:
         reviews.splits = ["test"] * len(reviews)
-    classes, left_out = _classes(reviews, reading)
+    codes, left_out = _codes(reviews, reading)
     for reason, indices in left_out.items():
         count, places = reviews.listed(indices)
         notes.warn(f"Left out {count} ({reason}): {places}.")
@@ -55,17 +57,16 @@ def read_labelled(
     if not reviews:
         warnings = [note.text for note in notes if note.is_warning]
         raise HarnessError(" ".join([f"There are no reviews in {name}.", *warnings]))
-    for side, word in ((1, "positive"), (-1, "negative")):
-        if corpus is None and side not in classes:
-            raise HarnessError(f"There are no {word} reviews in {name}; both classes are needed.")
+    if corpus is None:
+        _refuse_rare_classes(name, reviews, codes, reading.classes)
     _note_repeats(reviews, notes)
-    return LabelledReviews(reviews, np.array(classes, np.int8), reading, notes)
+    return LabelledReviews(reviews, np.array(codes, np.int8), reading, notes)
 
 
-def _classes(reviews: Reviews, reading: Reading) -> tuple[list[int], dict[str, list[int]]]:
+def _codes(reviews: Reviews, reading: Reading) -> tuple[list[int], dict[str, list[int]]]:
     """The class of each review that is kept, and the others' indices by the reason."""
-    meanings = dict.fromkeys(reviews.splits, reading.classes)
-    meanings["test"] = reading.test_classes | {"": 0}
+    meanings = dict.fromkeys(reviews.splits, reading.meanings)
+    meanings["test"] = reading.test_meanings | {"": 0}
     sides = [meanings[split].get(label) for split, label in zip(reviews.splits, reviews.labels)]
     left_out = defaultdict(list)
     for index in (index for index, side in enumerate(sides) if side is None):
@@ -76,6 +77,21 @@ def _classes(reviews: Reviews, reading: Reading) -> tuple[list[int], dict[str, l
             left_out["no text"].append(index)
             sides[index] = None
     return [side for side in sides if side is not None], left_out
+
+
+def _refuse_rare_classes(name: str, reviews: Reviews, codes: list[int], classes: Classes) -> None:
+    sizes = classes.sizes(np.array(codes))
+    size, rarest = int(sizes.min()), classes.in_words[sizes.argmin()]
+    if classes == POLARITY and not size:
+        raise HarnessError(f"There are no {rarest} reviews in {name}; both classes are needed.")
+    if classes != POLARITY and size < limits.FEWEST_IN_A_CLASS:
+        code = classes.codes[sizes.argmin()]
+        where = f", first in {reviews.place(codes.index(code))}" if size else " with a text"
+        raise HarnessError(
+            f"The label {rarest} has {plural(size, 'review')}{where}, and a class needs "
+            f"{limits.FEWEST_IN_A_CLASS}. Mend or blank that label, or pick two classes with "
+            "--positive and --negative."
+        )
 
 
 def _note_repeats(reviews: Reviews, notes: Notes) -> None:

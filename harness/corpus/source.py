@@ -17,7 +17,7 @@ from harness.corpus.labelled_reviews import LabelledReviews, read_labelled
 from harness.corpus.shares import parse_shares
 from harness.downloads.pins import CORPORA
 from harness.errors import HarnessError, UsageError, abbreviate, plural
-from harness.reading.labels import given_classes
+from harness.reading.labels import given_meanings
 from harness.reading.names import SPLITS
 from harness.reading.notes import Notes
 from harness.reading.options import ReadOptions
@@ -37,6 +37,7 @@ class Source(ReadOptions):
     test: str | None = None
     split: str | None = None
     seed: int = 0
+    metric: str | None = None
     hide_test: bool | None = None  # None where neither --hide-test nor --show-test was given
 
 
@@ -122,8 +123,8 @@ def _stamp(name: str) -> str | None:
 
 
 def _refuse_absent_labels(options: ReadOptions, readings: list[Reading]) -> None:
-    found = {label: None for r in readings for label in [*r.classes, *r.test_classes]}
-    if absent := given_classes(options).keys() - found.keys():
+    found = {label: None for r in readings for label in [*r.meanings, *r.test_meanings]}
+    if absent := given_meanings(options).keys() - found.keys():
         raise UsageError(
             f"No review is labelled {abbreviate(absent)}. The labels are {abbreviate(found, 10)}."
         )
@@ -144,16 +145,17 @@ def _check_test(corpus: Corpus) -> None:
             )
         corpus.notes.warn(f"{overlap}.")
     test = corpus.parts.get("test")
-    sides = set(test.labels.tolist()) - {0} if test else set()
-    if len(sides) == 1:
+    if test and np.count_nonzero(test.class_sizes) == 1:
+        only = test.classes.in_words[test.class_sizes.argmax()]
         corpus.notes.warn(
-            f"All labelled test reviews are {'positive' if 1 in sides else 'negative'}, so their "
-            "accuracy is that of one class only. If the label stands for 'unknown', blank it."
+            f"All labelled test reviews are {only}, so their accuracy is that of one class only. "
+            "If the label stands for 'unknown', blank it."
         )
 
 
 def _labelled(read: LabelledReviews, ids: list[str] | None = None) -> Labelled:
-    return Labelled(Documents.of(read.reviews.texts, ids or read.reviews.ids), read.classes)
+    documents = Documents.of(read.reviews.texts, ids or read.reviews.ids)
+    return Labelled(documents, read.codes, read.reading.classes)
 
 
 def _own_splits(read: LabelledReviews, notes: Notes) -> dict[str, Labelled]:
@@ -170,7 +172,7 @@ def _own_splits(read: LabelledReviews, notes: Notes) -> dict[str, Labelled]:
 
 def _pooled(read: LabelledReviews, notes: Notes, reason: str) -> Labelled:
     """The labelled reviews of all of a corpus's own splits."""
-    reviews, has_label = read.reviews, read.classes != 0
+    reviews, has_label = read.reviews, read.codes != 0
     if not has_label.all():
         notes.warn(f"Left out {plural(int((~has_label).sum()), 'unlabelled test review')}.")
     ids, named = reviews.ids, set(compress(reviews.splits, has_label.tolist()))
@@ -212,7 +214,7 @@ def _in_one_collection(parts: dict[str, Labelled], notes: Notes) -> dict[str, La
     whole = Documents.of(texts, ids)
     bounds = offsets([len(part) for part in parts.values()]).tolist()
     return {
-        split: Labelled(whole[start:end], part.labels)
+        split: replace(part, documents=whole[start:end])
         for (split, part), (start, end) in zip(parts.items(), pairwise(bounds))
     }
 

@@ -25,27 +25,32 @@ def file_numbers(ids: Sequence[str]) -> list[tuple[int, str]] | None:
 
 
 def cut(reviews: Labelled, shares: Sequence[float], seed: int) -> Array:
-    """For each review, the number of its part. Every part has its share of either class."""
+    """For each review, the number of its part. Every part has its share of each class."""
     numbers = file_numbers(reviews.documents.ids)
     keys = numbers or [_lot(text, seed) for text in reviews.documents.texts]
     ranks = {key: rank for rank, key in enumerate(sorted(set(keys)))}
     groups = np.fromiter(map(ranks.__getitem__, keys), int, len(keys))
+    indices = reviews.classes.indices(reviews.labels)
     if numbers:  # the classes' files may share names
-        groups = 2 * groups + (reviews.labels > 0)
-    sizes, is_positive = np.bincount(groups), np.bincount(groups, reviews.labels) >= 0
+        groups = len(reviews.classes) * groups + indices
+    sizes, class_of = np.bincount(groups), _commonest_classes(groups, indices)
     parts = np.zeros(len(sizes), int)
-    for side in (is_positive, ~is_positive):
+    for index in range(len(reviews.classes)):
+        side = class_of == index
         starts = offsets(sizes[side])
         ends = np.round(np.cumsum(shares) / sum(shares) * starts[-1])
         parts[side] = np.searchsorted(ends, starts[:-1], side="right")
     return np.asarray(parts[groups])
 
 
-def folds(reviews: Labelled, count: int, seed: int) -> list[Array]:
-    """For each fold, which reviews it holds out."""
-    smaller = min((reviews.labels > 0).sum(), (reviews.labels < 0).sum())
-    if count > smaller:
-        raise HarnessError(f"{count} folds need {count} reviews of each class; one has {smaller}.")
+def folds(reviews: Labelled, count: int, seed: int, allows_rare: bool = False) -> list[Array]:
+    """For each fold, which reviews it holds out. With `allows_rare`, it may lack a class."""
+    smaller = reviews.class_sizes.min()
+    if count > smaller and not allows_rare:
+        rarest = reviews.classes.in_words[reviews.class_sizes.argmin()]
+        raise HarnessError(
+            f"{count} folds need {count} reviews of each class; {rarest} has {smaller}."
+        )
     parts = cut(reviews, [1] * count, seed)
     return [held for fold in range(count) if (held := parts == fold).any()]
 
@@ -53,6 +58,15 @@ def folds(reviews: Labelled, count: int, seed: int) -> list[Array]:
 def same_text(text: str) -> str:
     """Equal for texts that differ only in case, spacing or markup."""
     return " ".join(plain(text).lower().split())
+
+
+def _commonest_classes(groups: Array, indices: Array) -> Array:
+    """For each group, the class that most of its reviews have; of equals, the last."""
+    commonest, most = np.zeros((2, groups.max(initial=-1) + 1), int)
+    for index in range(indices.max(initial=-1) + 1):
+        counts = np.bincount(groups[indices == index], minlength=len(most))
+        commonest[counts >= most], most = index, np.maximum(most, counts)
+    return np.asarray(commonest)
 
 
 def _lot(text: str, seed: int) -> tuple[int, str]:

@@ -32,11 +32,15 @@ _PIECE = re.compile(
 _BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}"}
 
 
-def tokenise(texts: Sequence[str]) -> tuple[Tokens, Column | None]:
-    """The texts' tokens, and the tags that they carry, if any do. A missing tag is empty."""
+def tokenise(texts: Sequence[str], cuts_scripts: bool = True) -> tuple[Tokens, Column | None]:
+    """The texts' tokens, and the tags that they carry, if any do. A missing tag is empty.
+
+    Without `cuts_scripts`, all that is not ASCII counts as letters, as in models of format 1.
+    """
     chunks, plain_chunks, tagged_chunks, bounds = _cut_at_spaces(texts)
     words, tags = numbering(*_MARKS, *_BRACKETS), numbering("")
-    pieces = number(_PIECE.findall("".join(chunk + _CHUNK_END for chunk in plain_chunks)), words)
+    spaced_chunks = map(_spaced, plain_chunks) if cuts_scripts else plain_chunks
+    pieces = number(_PIECE.findall("".join(chunk + _CHUNK_END for chunk in spaced_chunks)), words)
     is_end = pieces == words[_CHUNK_END]
     sizes, pieces = np.diff(np.flatnonzero(is_end), prepend=-1) - 1, pieces[~is_end]
     is_raw = _is_raw(pieces, sizes, plain_chunks, len(tagged_chunks), chunks, bounds)
@@ -79,6 +83,14 @@ def tokenise_on_all_cores(texts: Sequence[str], jobs: int | None) -> tuple[Token
     return joined, Column.joined(
         tags or Column([""], np.zeros(len(tokens), np.int32)) for tokens, tags in parts
     )
+
+
+def _spaced(chunk: str) -> str:
+    if chunk.isascii() or re.match(LINK, chunk):
+        return chunk
+    from harness.corpus import scripts  # slow to import, and most English needs none of it
+
+    return scripts.spaced(chunk, _LINE_END)
 
 
 def _cut_at_spaces(texts: Sequence[str]) -> tuple[Array, list[str], list[str], Array]:

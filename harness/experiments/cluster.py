@@ -74,7 +74,7 @@ class Cluster:
             future = self._client.submit(work, key=f"harness-job-{uuid4().hex}")
         scored, arrays = self._wait(future)
         if on_fit:
-            on_fit(job.fitted or job.classifier.restore(arrays))
+            on_fit(job.fitted or job.classifier.restore(arrays, job.reviews.classes))
         return Scored(*scored)
 
     def _wait(self, future: Any) -> Any:

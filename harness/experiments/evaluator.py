@@ -13,20 +13,27 @@ import numpy as np
 from harness.arrays import offsets
 from harness.classifiers.base import Fitted
 from harness.classifiers.candidates import Candidate
-from harness.classifiers.spec import Spec
 from harness.corpus.documents import Documents, Labelled
+from harness.decisions import HeldOut
 from harness.errors import TooLittleData
 from harness.experiments.executors import Runner
 from harness.experiments.job import Job, Scored
-from harness.experiments.search import Plan, Trial, plan_search, why_unsuited, winner
+from harness.experiments.search import (
+    Plan,
+    Trial,
+    judge,
+    learns_decision,
+    plan_calibration,
+    plan_search,
+)
 from harness.experiments.task import Outcome, Products, Task
-from harness.predictions import predicted_sides
 from harness.store import digest
 from harness.svmlight.process import NoConvergence
 from harness.workspace import Workspace
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # jobs done, and jobs in all
+Round = Future[Scored | str]
 Chore = Callable[[], object]
 OnFitted = Callable[[Outcome, Fitted], Products]
 
@@ -34,7 +41,7 @@ OnFitted = Callable[[Outcome, Fitted], Products]
 class _Leader(NamedTuple):
     """The best model of a search so far."""
 
-    merit: tuple[int, int]
+    merit: tuple[tuple[bool, float], int]
     key: str
     fitted: Fitted
 
@@ -64,18 +71,14 @@ class Evaluator:
 
         `meanwhile` is called while the last jobs run, when a core is apt to be idle.
         """
-        plans = {
-            n: plan_search(task.training, task.validation, self._seed)
-            for n, task in enumerate(tasks)
-            if len(task.spec.candidates) > 1
-        }
+        plans = {n: plan for n, task in enumerate(tasks) if (plan := self._plan(task))}
         trial_jobs = sum(len(p.rounds) * len(tasks[n].spec.candidates) for n, p in plans.items())
         self._total = len(tasks) + trial_jobs
         self._report_progress()
         # Searches go first: they take longest, and the other jobs fill the gaps.
         searches = {n: self._start_search(tasks[n], plan) for n, plan in plans.items()}
         finals = {
-            n: self._submit(self._final, Outcome(task, task.spec.candidates[0]))
+            n: self._submit(self._final, Outcome.of_first_candidate(task))
             for n, task in enumerate(tasks)
             if n not in plans
         }
@@ -85,7 +88,15 @@ class Evaluator:
             meanwhile()
         return [finals[n].result() for n in range(len(tasks))]
 
-    def _start_search(self, task: Task, plan: Plan) -> list[list[Future[Trial]]]:
+    def _plan(self, task: Task) -> Plan | None:
+        first, *others = task.spec.candidates
+        if others or learns_decision(first.classifier, task.training, task.metric):
+            return plan_search(task.training, task.validation, self._seed)
+        if task.calibrates and not task.validation:
+            return plan_calibration(task.training, self._seed)
+        return None
+
+    def _start_search(self, task: Task, plan: Plan) -> list[list[Round]]:
         return [
             [self._submit(self._trial, task, candidate, *parts) for parts in plan.rounds]
             for candidate in task.spec.candidates
@@ -100,9 +111,10 @@ class Evaluator:
         if self._progress:
             self._progress(next(self._done), self._total)
 
-    def _trial(self, task: Task, candidate: Candidate, training: Labelled, held: Labelled) -> Trial:
-        if reason := why_unsuited(candidate, task.training.documents):
-            return Trial({}, 0, 0, 0, reason)
+    def _trial(
+        self, task: Task, candidate: Candidate, training: Labelled, held: Labelled
+    ) -> Scored | str:
+        """A candidate's scores for the held-out reviews, or why it has none."""
         job, key = self._job(task, candidate, training, held.documents, is_trial=True)
         # A model fitted on all of the training reviews may turn out to be the final one.
         may_be_final = self._on_fitted is not None and training is task.training
@@ -110,12 +122,13 @@ class Evaluator:
         try:
             scored = self._scored(job, key, fits.append if may_be_final else None)
         except (TooLittleData, NoConvergence) as error:
-            return Trial({}, 0, 0, 0, str(error).splitlines()[0])
-        is_right = predicted_sides(scored.scores, candidate.classifier.can_tie) == held.labels
+            return str(error).splitlines()[0]
         if fits:
-            merit = int(is_right.sum()), -task.spec.candidates.index(candidate)
+            held_out = HeldOut(scored.scores, held.labels)
+            _, trial = judge(candidate.classifier, training, task.metric, held_out)
+            merit = trial.merit, -task.spec.candidates.index(candidate)
             self._keep_if_leading(task.spec.name, _Leader(merit, key, fits[0]))
-        return Trial({}, int(is_right.sum()), len(held), scored.features)
+        return scored
 
     def _keep_if_leading(self, name: str, contender: _Leader) -> None:
         with self._lock:
@@ -150,7 +163,7 @@ class Evaluator:
         """Score with a final model, while its files are made on another thread."""
         leader = self._leaders.pop(outcome.task.spec.name, None)
         if stored := self._workspace.fits.get(key):
-            job = replace(job, fitted=job.classifier.restore(stored))
+            job = replace(job, fitted=job.classifier.restore(stored, job.reviews.classes))
         elif leader and leader.key == key:
             job = replace(job, fitted=leader.fitted)
         made = []
@@ -189,25 +202,29 @@ class Evaluator:
         return scored
 
 
-def _search_outcome(task: Task, plan: Plan, started: list[list[Future[Trial]]]) -> Outcome:
-    """Wait for a search's trials, and pick its winner."""
-    candidates = task.spec.candidates
-    try:
-        trials = [_summed(task.spec, *pair) for pair in zip(candidates, started)]
-    except Exception as error:
-        return Outcome(task, candidates[0], failure=_own_failure(error))
-    return Outcome(task, candidates[winner(trials)], trials, plan.judged_on)
-
-
-def _summed(spec: Spec, candidate: Candidate, rounds: list[Future[Trial]]) -> Trial:
-    results = [future.result() for future in rounds]
-    return Trial(
-        {name: candidate.chosen[name] for name in spec.searched if name in candidate.chosen},
-        sum(result.right for result in results),
-        sum(result.reviews for result in results),
-        max((result.features for result in results), default=0),
-        next((result.problem for result in results if result.problem), ""),
-    )
+def _search_outcome(task: Task, plan: Plan, started: list[list[Round]]) -> Outcome:
+    """Wait for a search's trials, and pick its winner: the best, and of equals the first."""
+    trials: list[Trial] = []
+    best = Outcome.of_first_candidate(task)
+    for candidate, futures in zip(task.spec.candidates, started):
+        try:
+            rounds = [future.result() for future in futures]
+        except Exception as error:
+            return replace(best, failure=_own_failure(error))
+        scored = [result for result in rounds if isinstance(result, Scored)]
+        problems = [result for result in rounds if isinstance(result, str)]
+        if problems or not scored:
+            trial = Trial({}, problem=problems[0] if problems else "no review can be held out")
+        else:
+            labels = np.concatenate([held.labels for _, held in plan.rounds])
+            held_out = HeldOut(np.concatenate([result.scores for result in scored]), labels)
+            decision, trial = judge(candidate.classifier, task.training, task.metric, held_out)
+            trial = trial._replace(features=max(result.features for result in scored))
+            if all(trial.merit > earlier.merit for earlier in trials):
+                best = Outcome(task, candidate, decision, held_out=held_out)
+        chosen = {n: candidate.chosen[n] for n in task.spec.searched if n in candidate.chosen}
+        trials.append(trial._replace(settings=chosen))
+    return replace(best, trials=trials, judged_on=plan.judged_on) if plan.judged_on else best
 
 
 def _own_failure(error: Exception) -> Exception:

@@ -50,7 +50,7 @@ class Job:
         return Scored(scores, len(fitted.features))
 
     def _fit(self, svmlight: SVMLight) -> Fitted:
-        if self.classifier.needs_training and len(np.unique(self.reviews.labels)) < 2:
-            raise TooLittleData("it needs training reviews of both classes")
+        if reason := self.classifier.why_unsuited(self.reviews):
+            raise TooLittleData(reason)
         training = Training(self.reviews, self.seed, svmlight, self.cutoff_documents)
         return self.classifier.fit(training)

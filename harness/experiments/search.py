@@ -1,26 +1,33 @@
-"""How a search is judged: on the validation split, or else on parts of the training reviews."""
+"""How settings and decisions are chosen: on the validation split, or on parts of training."""
 
 from dataclasses import dataclass
-from statistics import median
 from typing import NamedTuple
 
-from harness.classifiers.candidates import Candidate
-from harness.corpus.documents import Documents, Labelled
+from harness.classifiers.base import Classifier
+from harness.corpus.documents import Labelled
 from harness.corpus.splits import folds
+from harness.decisions import Decision, HeldOut
+from harness.metrics import macro_f1
 
 _SMALL_CORPUS = 5_000  # training reviews; below this, one held-out fifth is too noisy
 _PARTS = 5
-_SAMPLE = 200  # texts whose length is looked at
+_ENOUGH_TO_CALIBRATE = 400  # held-out reviews
 
 
 class Trial(NamedTuple):
     """How one candidate of a search did."""
 
     settings: dict[str, str]
-    right: int
-    reviews: int
-    features: int
+    right: int = 0
+    reviews: int = 0
+    features: int = 0
     problem: str = ""  # why it could not be scored
+    macro_f1: float | None = None  # if that is what it is judged by
+
+    @property
+    def merit(self) -> tuple[bool, float]:
+        """The higher, the better."""
+        return not self.problem, self.right if self.macro_f1 is None else self.macro_f1
 
 
 @dataclass(frozen=True)
@@ -35,24 +42,36 @@ def plan_search(training: Labelled, validation: Labelled | None, seed: int) -> P
     """Judge on the validation split if there is one, or else on parts held out of training."""
     if validation:
         return Plan("validation", [(training, validation)])
-    count = min(_PARTS, (training.labels > 0).sum(), (training.labels < 0).sum())
-    held_out = folds(training, int(count), seed) if count > 1 else []
+    rarest = int(training.class_sizes.min())
+    count = min(_PARTS, rarest) if len(training) < _SMALL_CORPUS else _PARTS
+    held_out = folds(training, count, seed, allows_rare=True) if rarest > 1 else []
     rounds = [(training[~held], training[held]) for held in held_out]
     if len(training) >= _SMALL_CORPUS:
         return Plan("a fifth of training", rounds[-1:])
     return Plan(f"{len(rounds)} folds inside training", rounds)
 
 
-def why_unsuited(candidate: Candidate, training: Documents) -> str:
-    """Why a candidate is not worth trying on these texts, if it is not."""
-    if candidate.longest_texts is None or not training:
-        return ""
-    sample = training[:: len(training) // _SAMPLE + 1].texts
-    if median(len(text.split()) for text in sample) <= candidate.longest_texts:
-        return ""
-    return f"not tried: it is for texts of up to {candidate.longest_texts} words"
+def plan_calibration(training: Labelled, seed: int) -> Plan:
+    """As many parts of training as probabilities need. Nothing is chosen on them."""
+    rounds = plan_search(training, None, seed).rounds
+    return Plan("", rounds[: _PARTS * _ENOUGH_TO_CALIBRATE // (len(training) + 1) + 1])
 
 
-def winner(trials: list[Trial]) -> int:
-    """The index of the most accurate trial; of equals, the first."""
-    return max(range(len(trials)), key=lambda n: (not trials[n].problem, trials[n].right))
+def learns_decision(classifier: Classifier, training: Labelled, metric: str) -> bool:
+    """Whether its answers depend on held-out reviews. A word list's never do."""
+    is_stacked = classifier.is_stacked and len(training.classes) > 2
+    return classifier.needs_training and (is_stacked or metric == "macro_f1")
+
+
+def judge(
+    classifier: Classifier, training: Labelled, metric: str, held: HeldOut
+) -> tuple[Decision, Trial]:
+    """The decision that some held-out scores call for, and how well it does on them."""
+    decision = Decision(training.classes, classifier.can_tie)
+    if classifier.is_stacked and len(training.classes) > 2:
+        decision = decision.stacked(held)
+    if metric == "macro_f1" and classifier.needs_training:
+        decision = decision.tuned_for_macro_f1(held)
+    confusion = decision.confusion(held)
+    trial = Trial({}, int(confusion.trace()), len(held.labels))
+    return decision, trial._replace(macro_f1=macro_f1(confusion) if metric == "macro_f1" else None)

@@ -9,7 +9,7 @@ import torch
 import transformers
 from torch import Tensor
 
-_ATTENTION = "one_text"
+_ATTENTION = "unpadded"
 
 
 def fastest_dtype() -> torch.dtype:
@@ -23,7 +23,7 @@ def fastest_dtype() -> torch.dtype:
 
 @contextmanager
 def readers() -> Iterator[Executor]:
-    """A pool that reads a text on each core, which is quicker than all cores on one text."""
+    """A pool that reads a batch on each core, which is quicker than all cores on one."""
     cores = torch.get_num_threads()
     count = 1 if torch.cuda.is_available() else cores
     pool = ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,))
@@ -35,7 +35,7 @@ def readers() -> Iterator[Executor]:
 
 
 def speed_up_t5(model: Any) -> None:
-    """Patch a T5 model for one unpadded text and one decoder step, on a processor."""
+    """Patch a T5 model for unpadded texts and one decoder step, on a processor."""
     transformers.AttentionInterface.register(_ATTENTION, _attend)
     for stack in (model.encoder, model.decoder):
         stack.config._attn_implementation = _ATTENTION
@@ -52,6 +52,8 @@ def _attend(
     _: Any, query: Tensor, key: Tensor, value: Tensor, mask: None, position_bias: Tensor, **__: Any
 ) -> tuple[Tensor, None]:
     """PyTorch's fused attention leaves a processor's bfloat16 instructions unused."""
-    weights = torch.baddbmm(position_bias[0], query[0], key[0].transpose(1, 2))
+    bias = position_bias.expand(len(query), -1, -1, -1).flatten(0, 1)
+    weights = torch.baddbmm(bias, query.flatten(0, 1), key.flatten(0, 1).transpose(1, 2))
     torch.softmax(weights, dim=-1, out=weights)
-    return (weights @ value[0]).transpose(0, 1)[None].contiguous(), None
+    attended = (weights @ value.flatten(0, 1)).view(*query.shape[:3], -1)
+    return attended.transpose(1, 2).contiguous(), None

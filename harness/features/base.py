@@ -1,6 +1,7 @@
 """What all feature sets share: from blocks to one matrix, whose columns are commonest first."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar
@@ -8,16 +9,24 @@ from typing import ClassVar
 import numpy as np
 
 from harness.arrays import Array, Arrays, Sparse
-from harness.corpus.documents import Documents, Labelled
-from harness.downloads.pins import Pin
+from harness.corpus.documents import Collection, Documents, Labelled
+from harness.downloads.pins import OPINION_LEXICON, STOP_WORDS, SUBJECTIVITY, TAGGER, VADER, Pin
 from harness.errors import TooLittleData
 from harness.features.blocks import Block, SideBySide
 from harness.features.cleaning import Cleaning
 from harness.features.user_code import UserFunction
-from harness.features.weighting import scale_rows
+from harness.features.weighting import inverse_document_frequency, scale_rows
 
 # Rounded values keep feature files short and readable. Saved models round in the same way.
 _DECIMALS = 5
+
+_RESOURCES = {
+    TAGGER: "tagger",
+    STOP_WORDS: "stop words",
+    SUBJECTIVITY: "subjectivity corpus",
+    OPINION_LEXICON: "opinion lexicon",
+    VADER: "VADER lexicon",
+}
 
 NO_SETTING = {"is_setting": False}  # marks a field that says what a set is, not how it is tuned
 
@@ -115,6 +124,15 @@ class FeatureSet(ABC):
         """What pins its pretrained model, if it has one."""
         return ""
 
+    def english_resources(self, collection: Collection) -> list[str]:
+        """What it would use on these texts that suits English alone."""
+        pins = [pin for pin in self.downloads if pin != TAGGER or not collection.carries_tags]
+        return [_RESOURCES[pin] for pin in pins]
+
+    def caveat(self, texts: Sequence[str]) -> str:
+        """Why its scores on these texts cannot be taken at face value, if they cannot."""
+        return ""
+
     @property
     def is_plain_words(self) -> bool:
         """Whether each feature is a word, as it stands in the text."""
@@ -139,7 +157,7 @@ class FeatureSet(ABC):
             return fitted
         columns = fitted.unweighted(training.documents).indices
         frequencies = np.bincount(columns, minlength=len(fitted))
-        idf = np.log((1 + len(training)) / (1 + frequencies)) + 1
+        idf = inverse_document_frequency(frequencies, len(training))
         return replace(fitted, idf=idf.astype(np.float32))
 
     def restore(self, arrays: Arrays) -> FittedFeatures:

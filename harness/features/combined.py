@@ -1,10 +1,11 @@
 """Several feature sets side by side, each with its own settings."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.arrays import Array, Arrays, Sparse, nest, unnest
-from harness.corpus.documents import Documents, Labelled
+from harness.corpus.documents import Collection, Documents, Labelled
 from harness.downloads.pins import Pin
 from harness.features.base import NO_SETTING, FeatureSet, FittedFeatures
 from harness.features.blocks import Block
@@ -71,6 +72,13 @@ class Combined(FeatureSet):
     @property
     def model_revision(self) -> str:
         return "".join(part.features.model_revision for part in self.parts)
+
+    def english_resources(self, collection: Collection) -> list[str]:
+        used = [part.features.english_resources(collection) for part in self.parts]
+        return list(dict.fromkeys(name for names in used for name in names))
+
+    def caveat(self, texts: Sequence[str]) -> str:
+        return max(part.features.caveat(texts) for part in self.parts)
 
     def check(self) -> None:
         for part in self.parts:

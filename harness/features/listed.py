@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from harness.corpus.documents import Documents, Labelled
+from harness.corpus.documents import Collection, Documents, Labelled
 from harness.errors import UsageError, abbreviate
 from harness.features.base import FeatureSet, FittedFeatures
 from harness.features.blocks import Block, FittedTerms, SideBySide, TermBlock
@@ -39,6 +39,10 @@ class ListedWords(FeatureSet):
     def files(self) -> list[Path]:
         paths = [self.scores_file, *(side.path for side in (self.positive, self.negative) if side)]
         return super().files + [path for path in paths if path]
+
+    def english_resources(self, collection: Collection) -> list[str]:
+        own = [] if self.words or self.positive else ["word list"]
+        return super().english_resources(collection) + own + ["negation words"] * self.negation
 
     def check(self) -> None:
         if bool(self.positive) != bool(self.negative) or (self.positive and self.words):

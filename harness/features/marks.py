@@ -9,19 +9,38 @@ from harness.corpus.tokens import Column, Tokens
 NEGATED = "NOT_"
 
 _NEGATIONS = {"not", "no", "never", "cannot"}
+_DENIALS = {  # model-chosen
+    *("nothing", "none", "neither", "nor", "without", "hardly", "barely"),
+    *("lack", "lacks", "lacking", "dont", "cant", "didnt", "doesnt", "wont", "isnt", "wasnt", "'t"),
+}
+_DENIAL_REACH = 5  # words
 
 
 def negation(tokens: Tokens) -> Column:
     """`NOT_` for every word between a negation word and the next punctuation mark."""
-    negates = tokens.words.is_where(lambda word: word in _NEGATIONS or word.endswith("n't"))
+    negates = tokens.words.is_where(_negates)
     is_punctuation = tokens.words.is_where(set(PUNCTUATION).__contains__)
     return Column(["", NEGATED], _scopes(tokens, negates, is_punctuation).view(np.int8))
+
+
+def is_denied(tokens: Tokens) -> Array:
+    """For each token, whether it closely follows a negation, or a word such as `hardly`."""
+    denies = tokens.words.is_where(lambda word: _negates(word) or word in _DENIALS)
+    in_scope = _scopes(tokens, denies, tokens.words.is_where({*PUNCTUATION, "but"}.__contains__))
+    is_near = np.zeros(len(tokens), bool)
+    for step in range(1, _DENIAL_REACH + 1):
+        is_near[step:] |= denies[:-step]
+    return np.asarray(in_scope & is_near)
 
 
 def position(tokens: Tokens) -> Column:
     """The first quarter, the middle half or the last quarter of the review."""
     part = tokens.is_past(0.25).view(np.int8) + tokens.is_past(0.75)
     return Column(["@FIRST", "@MIDDLE", "@LAST"], part)
+
+
+def _negates(word: str) -> bool:
+    return word in _NEGATIONS or word.endswith("n't")
 
 
 def _scopes(tokens: Tokens, opens: Array, closes: Array) -> Array:

@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 from harness.errors import UsageError
 from harness.features.base import FeatureSet
 from harness.features.blocks import Block, TermBlock
+from harness.features.characters import CharacterRuns
 from harness.features.cutoffs import AtLeast, Selection
+from harness.features.lexicon_sums import LexiconSums
 from harness.features.terms import OPINION_CLASSES, Scope, Terms
 from harness.features.weighting import WeightedBlock
 
 
 @dataclass(frozen=True)
 class Optimized(FeatureSet):
-    """Six weighted blocks, each scaled to the length that its setting gives; 0 leaves it out."""
+    """Weighted blocks, each scaled to the length that its setting gives; 0 leaves it out."""
 
     min_count: int = 2
     ngrams: int = 1  # the longest term in the block for the whole review
@@ -22,8 +24,13 @@ class Optimized(FeatureSet):
     verdict: float = 0.3  # the last tenth
     negated: float = 0.5  # words with NOT_ in a negation's scope
     patterns: float = 0.7  # "too <PRAISE>", "<BLAME> but <PRAISE>"
+    opening: float = 0.0  # the first quarter
+    characters: float = 0.0  # runs of three to five within words
+    stems: float = 0.0  # words' first four letters, alone and in pairs
+    lexicons: float = 0.0  # sums of praise and blame
     opinion_boost: float = 1.5
     power: float = 0.6
+    idf: float = 0.0
 
     fixed = ("tfidf",)  # its terms have weights of their own
 
@@ -38,6 +45,7 @@ class Optimized(FeatureSet):
         opinions: Scope = "subjective" if self.subjective else "review"
         negated = replace(plain, scope=opinions, negation=True)
         patterns = replace(plain, scope=opinions, opinion_classes=True)
+        runs = Selection(CharacterRuns(plain, 3, 5), AtLeast(self.min_count))
         blocks = [
             self._block("", self.review, plain, range(1, self.ngrams + 1)),
             self._block("subjective: ", self.subjective, replace(plain, scope="subjective")),
@@ -45,13 +53,21 @@ class Optimized(FeatureSet):
             self._block("verdict: ", self.verdict, replace(plain, scope="verdict")),
             self._block("negation: ", self.negated, negated, range(1, 2)),
             self._block("pattern: ", self.patterns, patterns, range(2, 4)),
+            self._block("opening: ", self.opening, replace(plain, scope="opening"), range(1, 2)),
+            self._block("stem: ", self.stems, replace(plain, stems=True)),
+            self._weighted("letters: ", self.characters, [runs]),
         ]
-        return [block for block in blocks if block.length]
+        sums = [LexiconSums(self.lexicons)] if self.lexicons else []
+        return [*(block for block in blocks if block.length), *sums]
 
     def _block(
         self, prefix: str, length: float, terms: Terms, sizes: range = range(1, 3)
     ) -> WeightedBlock:
         needed = tuple(OPINION_CLASSES.values()) if terms.opinion_classes else ()
         cutoff = AtLeast(self.min_count, with_any_of=needed)
-        parts = [TermBlock(Selection(replace(terms, length=size), cutoff)) for size in sizes]
-        return WeightedBlock(parts, length, prefix, self.power, self.opinion_boost)
+        selections = [Selection(replace(terms, length=size), cutoff) for size in sizes]
+        return self._weighted(prefix, length, selections)
+
+    def _weighted(self, prefix: str, length: float, selections: list[Selection]) -> WeightedBlock:
+        parts = [TermBlock(selection) for selection in selections]
+        return WeightedBlock(parts, length, prefix, self.power, self.opinion_boost, self.idf)

@@ -1,7 +1,7 @@
-"""Runs a pretrained model on one review. Three kinds of model are understood.
+"""Runs a pretrained model on reviews. Three kinds of model are understood.
 
-An instruction-tuned encoder-decoder is asked whether the review is positive; a two-class
-classifier gives its own verdict; any other model gives the mean of its last hidden states.
+An instruction-tuned encoder-decoder is asked whether a review is positive; a two-class classifier
+gives its own verdict; any other model gives the mean of its last hidden states.
 """
 
 from collections.abc import Iterator
@@ -19,7 +19,10 @@ from harness.arrays import Array
 from harness.errors import HarnessError
 from harness.features import acceleration
 
-_BEFORE, _AFTER = "Review:", "Is this review positive or negative?"
+_PROMPTS = {
+    "verdict": "Review: {} Is this review positive or negative?",
+    "state": "Review: {} Is this review positive, neutral or negative?",
+}
 _ANSWERS = ("negative", "positive")
 _BONUS_FOR_BEING_LAST = 2
 
@@ -59,11 +62,13 @@ class Reader:
         source = {"revision": revision, "trust_remote_code": False}
         config = transformers.AutoConfig.from_pretrained(name, **source)
         self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
+        self._is_asked = False
         is_classifier = any("SequenceClassification" in a for a in config.architectures or ())
         if is_classifier and config.num_labels == 2:
             kind, self._output = transformers.AutoModelForSequenceClassification, self._verdict
         elif config.is_encoder_decoder:
             kind, self._output = transformers.AutoModelForSeq2SeqLM, self._answer
+            self._is_asked = True
         else:
             kind, self._output = transformers.AutoModel, self._embedding
         is_cpu = not torch.cuda.is_available()
@@ -78,12 +83,20 @@ class Reader:
         positions = getattr(config, "max_position_embeddings", None)
         self._room = min(positions, self._tokenizer.model_max_length) - 24 if positions else None
 
-    def read(self, sentences: list[str], subjectivity: Array, pieces: int) -> Array:
-        """The model's output for one review, of which it reads at most `pieces` word pieces."""
+    def word_pieces(
+        self, sentences: list[str], subjectivity: Array, pieces: int, output: str
+    ) -> list[int]:
+        """The model's input for one review, of which it reads at most `pieces` word pieces."""
         pieces = min(pieces, self._room or pieces)
         text = self._extract(sentences, subjectivity, pieces) if sentences else ""
+        text = _PROMPTS[output].format(text) if self._is_asked else text or "."
+        return list(self._tokenizer(text).input_ids)
+
+    def read(self, batch: list[list[int]], output: str) -> Array:
+        """A row for each input. They are equally long, so that padding changes none of them."""
         with torch.inference_mode():
-            return np.atleast_1d(self._output(text).float().cpu().numpy())
+            outputs = self._output(torch.tensor(batch, device=self._model.device), output)
+            return np.asarray(outputs.float().cpu().numpy().reshape(len(batch), -1))
 
     def _extract(self, sentences: list[str], subjectivity: Array, pieces: int) -> str:
         """The sentences that fit, in their order; opinions and the ending are kept first."""
@@ -97,20 +110,21 @@ class Reader:
             return str(self._tokenizer.decode(encoded[order[0]][-pieces:]))
         return " ".join(sentences[n] for n in np.sort(kept))
 
-    def _inputs(self, text: str) -> Any:
-        return self._tokenizer(text, return_tensors="pt").to(self._model.device)
-
-    def _answer(self, text: str) -> Any:
-        start = torch.tensor([[self._model.config.decoder_start_token_id]]).to(self._model.device)
-        ids = self._inputs(f"{_BEFORE} {text} {_AFTER}").input_ids
-        logits = self._model(input_ids=ids, decoder_input_ids=start, use_cache=False).logits[0, 0]
+    def _answer(self, ids: Any, output: str) -> Any:
+        """How much likelier it finds "positive", or else its state just before it would answer."""
+        start = torch.full_like(ids[:, :1], self._model.config.decoder_start_token_id)
+        if output == "state":
+            read = self._model.get_encoder()(input_ids=ids).last_hidden_state
+            decoder = self._model.get_decoder()
+            return decoder(input_ids=start, encoder_hidden_states=read, use_cache=False)[0]
+        logits = self._model(input_ids=ids, decoder_input_ids=start, use_cache=False).logits[:, 0]
         answers = self._tokenizer(list(_ANSWERS), add_special_tokens=False).input_ids
-        negative, positive = (logits[pieces[0]].float() for pieces in answers)
+        negative, positive = (logits[:, pieces[0]].float() for pieces in answers)
         return positive - negative
 
-    def _verdict(self, text: str) -> Any:
-        first, second = self._model(**self._inputs(text)).logits[0].float()
+    def _verdict(self, ids: Any, output: str) -> Any:
+        first, second = self._model(input_ids=ids).logits.float().T
         return second - first
 
-    def _embedding(self, text: str) -> Any:
-        return self._model(**self._inputs(text or ".")).last_hidden_state[0].float().mean(dim=0)
+    def _embedding(self, ids: Any, output: str) -> Any:
+        return self._model(input_ids=ids).last_hidden_state.float().mean(dim=1)

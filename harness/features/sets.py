@@ -4,6 +4,7 @@ from abc import abstractmethod
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from harness.corpus.documents import Collection
 from harness.features.base import FeatureSet
 from harness.features.blocks import Block, TermBlock
 from harness.features.cutoffs import AsManyAs, AtLeast, Selection, TaggedFormsOf
@@ -24,6 +25,10 @@ class PaperSet(FeatureSet):
 
     def blocks(self) -> list[Block]:
         return [TermBlock(selection, self.counts or self.tfidf) for selection in self.selections()]
+
+    def english_resources(self, collection: Collection) -> list[str]:
+        negation = ["negation words"] if self.negation != "false" else []
+        return super().english_resources(collection) + negation
 
     @property
     def is_plain_words(self) -> bool:

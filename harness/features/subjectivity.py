@@ -63,4 +63,5 @@ def _learn(length: int) -> Arrays:
 @cache
 def _corpus() -> tuple[Tokens, Array]:
     plots, opinions = (split_lines(data.decode().strip()) for data in fetch(SUBJECTIVITY).values())
-    return tokenise([*plots, *opinions])[0], np.repeat([0, 1], [len(plots), len(opinions)])
+    tokens, _ = tokenise([*plots, *opinions], cuts_scripts=False)  # saved models rely on these
+    return tokens, np.repeat([0, 1], [len(plots), len(opinions)])

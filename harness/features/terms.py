@@ -1,5 +1,7 @@
 """The kinds of term that can be counted."""
 
+import re
+import unicodedata
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -13,10 +15,11 @@ from harness.features.counts import Counts, count
 from harness.features.subjectivity import subjectivity
 from harness.features.wordlists import opinion_words
 
-Scope = Literal["review", "adjectives", "ending", "verdict", "subjective"]
+Scope = Literal["review", "adjectives", "opening", "ending", "verdict", "subjective"]
 
 OPINION_CLASSES = {1: "<PRAISE>", -1: "<BLAME>"}
 _ADJECTIVE_TAGS = {"JJ", "JJR", "JJS"}
+_STEM_LETTERS = 4
 _STARTS_AT = {"ending": 0.75, "verdict": 0.9}
 
 
@@ -28,6 +31,7 @@ class Terms:
     scope: Scope = "review"  # the tokens that count
     cleaning: Cleaning = field(default_factory=Cleaning)
     opinion_classes: bool = False  # superb as <PRAISE>
+    stems: bool = False  # güzeldi as guze
     negation: bool = False  # NOT_good
     position: bool = False  # good@LAST
     tagged: bool = False  # good/JJ
@@ -60,6 +64,8 @@ class Terms:
         if self.opinion_classes:
             sides = opinion_words()
             words = words.renamed(lambda word: OPINION_CLASSES.get(sides.get(word, 0), word))
+        if self.stems:
+            words = words.renamed(_stem)
         if self.negation:
             words = words.paired(marks.negation(collection.tokens), lambda word, mark: mark + word)
         if self.position:
@@ -73,4 +79,14 @@ class Terms:
             return collection.tags.is_where(_ADJECTIVE_TAGS.__contains__)
         if self.scope == "subjective":
             return spread(subjectivity(collection) > 0, collection.tokens.sentences)
+        if self.scope == "opening":
+            return ~collection.tokens.is_past(0.25)
         return collection.tokens.is_past(_STARTS_AT[self.scope])
+
+
+def _stem(word: str) -> str:
+    """A word's first letters, without the accents that people often leave off."""
+    if not word.isascii():
+        word = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word.replace("ı", "i")))
+        word = unicodedata.normalize("NFC", word)
+    return word[:_STEM_LETTERS]

@@ -6,18 +6,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from harness.arrays import Array, Arrays, Sparse, spread, squared_lengths
+from harness.classes import Classes
 from harness.corpus.documents import Documents, Labelled
 from harness.downloads.pins import OPINION_LEXICON, Pin
 from harness.features.blocks import SideBySide, TermBlock
 from harness.features.counts import Vocabulary
 from harness.features.wordlists import opinion_words
 
+_SMOOTHING = 0.5
+
 
 @dataclass(frozen=True)
 class WeightedBlock:
     """Terms weighted by how well they tell the classes apart, scaled to a set length.
 
-    A term's weight is a power of its absolute naive Bayes log-count ratio (Wang and Manning 2012).
+    A term's weight is a power of its absolute naive Bayes log-count ratio (Wang and Manning 2012),
+    times a power of its inverse document frequency.
     """
 
     terms: Sequence[TermBlock]
@@ -25,7 +29,7 @@ class WeightedBlock:
     prefix: str  # of its features' names
     power: float
     opinion_boost: float = 1  # for terms with a word from the opinion lexicon
-    smoothing: float = 0.5
+    idf: float = 0
 
     @property
     def downloads(self) -> list[Pin]:
@@ -36,10 +40,11 @@ class WeightedBlock:
         parts = [block.fit(training, cutoff_documents) for block in self.terms]
         terms = SideBySide(parts)
         presence = terms.transform(training.documents)
-        positive = self.smoothing + (training.labels > 0).astype(float) @ presence
-        negative = self.smoothing + (training.labels < 0).astype(float) @ presence
-        ratios = (positive / positive.sum()) / (negative / negative.sum())
-        weights = np.abs(np.log(ratios)) ** self.power
+        is_of_class = training.labels == training.classes.codes[:, None]
+        counts = np.array([row.astype(np.float32) @ presence for row in is_of_class], float)
+        weights = _log_ratios(counts, training.classes) ** self.power
+        if self.idf:
+            weights *= inverse_document_frequency(counts.sum(axis=0), len(training)) ** self.idf
         if self.opinion_boost != 1:
             is_boosted = np.concatenate([_has_opinion_word(part.vocabulary) for part in parts])
             weights[is_boosted] *= self.opinion_boost
@@ -74,6 +79,23 @@ class WeightedTerms:
 
     def to_arrays(self) -> Arrays:
         return self.terms.to_arrays() | {"weights": self.weights}
+
+
+def _log_ratios(counts: Array, classes: Classes) -> Array:
+    """Each term's mean absolute log-count ratio, over the ways to part the classes in two."""
+    sides = [counts[1]] if len(classes) == 2 else list(counts)
+    if classes.ratings:
+        sides += list(counts.cumsum(axis=0)[:-1])
+    in_all, ratios = counts.sum(axis=0), np.zeros(counts.shape[1])
+    for side in sides:
+        inside, outside = _SMOOTHING + side, _SMOOTHING + in_all - side
+        ratios += np.abs(np.log((inside / inside.sum()) / (outside / outside.sum())))
+    return ratios / len(sides)
+
+
+def inverse_document_frequency(frequencies: Array, documents: int) -> Array:
+    """The smoothed form, as scikit-learn has it."""
+    return np.asarray(np.log((1 + documents) / (1 + frequencies)) + 1)
 
 
 def scale_rows(matrix: Sparse, length: float) -> None:

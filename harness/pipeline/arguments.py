@@ -24,7 +24,9 @@ _KINDS: dict[str, tuple[tuple[Any, ...], str]] = {
     **dict.fromkeys(["replace", "header", "hide_test"], _SWITCH),
     **dict.fromkeys(["text_column", "label_column", "id_column", "split_column"], _COLUMN),
     **dict.fromkeys(["positive", "negative"], _LABELS),
-    **dict.fromkeys(["encoding", "separator", "quoting", "scheduler"], ((str,), "a string")),
+    **dict.fromkeys(
+        ["encoding", "separator", "quoting", "scheduler", "metric"], ((str,), "a string")
+    ),
     "split": ((str,), 'three shares, as (80, 10, 10) or "80/10/10"'),
     "workspace": _PATH,
     "progress": ((Callable,), "a function"),

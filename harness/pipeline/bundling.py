@@ -85,10 +85,10 @@ def _records(current: list[Results], paths: ShortPaths) -> Contents:
 def _feature_file(workspace: Workspace, freshness: Freshness, paths: ShortPaths) -> Contents:
     results = freshness.results(MAIN, with_predictions=False)
     written = set(workspace.written("features")) - set(freshness.outdated_files(results))
-    stems = [Path(path).parent.name for path in written if path.endswith("/train.dat")]
+    files = [Path(path).parts[1:] for path in written if path.endswith("/train.dat")]
     short_stems = {file_stem(name): file_stem(paths.name(name)) for name in results.records}
-    names = ("train.dat", "vocabulary.txt")
-    for stem in sorted(stems, key=lambda stem: (stem != "unigrams", stem)):
+    for stem, *within in sorted(files, key=lambda parts: (parts[0] != "unigrams", parts)):
+        names = ("/".join(within), "vocabulary.txt")
         if all(workspace.is_intact(f"features/{stem}/{name}") for name in names):
             folder, shown = workspace.root / "features" / stem, short_stems.get(stem, stem)
             return {f"features/{shown}/{name}": (folder / name).read_bytes() for name in names}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from harness.classes import POLARITY
 from harness.corpus import splits
 from harness.corpus.source import Dataset, Source
 from harness.defaults import DEFAULT_CLASSIFIERS
@@ -41,7 +42,9 @@ def cross_validate(
     if not source.hide_test:  # the folds then take no notice of the splits
         results.source |= {"test": None, "split": None, "hide_test": None}
     tasks = [
-        Task(spec, rest, {name: held}) for spec in specs for name, (rest, held) in folds.items()
+        Task.of(spec, rest, {name: held}, metric=source.metric or "accuracy")
+        for spec in specs
+        for name, (rest, held) in folds.items()
     ]
     failures = run_tasks(workspace, results, tasks, options)
     update.commit(results)
@@ -54,6 +57,8 @@ def replicate(workspace: Workspace, options: Options) -> tuple[Results, Failures
     update = Update(workspace, Dataset(source), bool(options.get("replace")))
     pooled = update.dataset.pooled("the replication")
     pooled.announce(source.corpus)
+    if pooled.reading.classes != POLARITY:
+        raise UsageError("The paper has two classes. Name them with --positive and --negative.")
 
     reviews = pooled.parts["all"]
     folds = {str(n): fold for n, fold in enumerate(paper_folds(reviews, source.seed), 1)}

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from harness.classifiers.multiclass import Strategy, reduce
 from harness.classifiers.spec import Spec
 from harness.corpus.corpus import Corpus
 from harness.corpus.documents import Labelled
@@ -39,17 +40,21 @@ def write_features(workspace: Workspace, names: Sequence[str], options: Options)
             progress(done, len(specs))
         if not spec.candidates[0].classifier.writes_feature_files:
             raise UsageError(f"{spec.name} has no feature files. The SVMs and knn have.")
-        feature_set, *others = dict.fromkeys(c.classifier.features for c in spec.candidates)
-        if others:
+        classifiers = [c.classifier for c in spec.suited_to(_training(corpus)).candidates]
+        if len({classifier.features for classifier in classifiers}) > 1:
             log.warning("%s is chosen by a search, so its files come with `train`.", spec.name)
             continue
         try:
-            features = feature_set.fit(_training(corpus))
+            if problem := classifiers[0].why_unsuited(_training(corpus)):
+                raise TooLittleData(problem)
+            features = classifiers[0].features.fit(_training(corpus))
         except TooLittleData as reason:
             log.warning("Skipped %s: %s.", spec.name, reason)
             skipped += 1
             continue
-        files = outputs.prepare_features(workspace, corpus, spec.name, features, {})
+        strategy: Strategy = getattr(spec.candidates[0].classifier, "multiclass", "rest")
+        reduction = reduce(corpus.reading.classes, strategy)
+        files = outputs.prepare_features(workspace, corpus, spec.name, features, reduction, {})
         for path, file in files.items():
             workspace.stage(path, file)
         _enter_files(workspace, results, spec, list(files))
@@ -77,7 +82,8 @@ def train(
     is_test_new = options.get("test") or options.get("hide_test") is False
     present = list(results.records) if is_test_new and results.scored else []
     usual = DEFAULT_CLASSIFIERS if runs_defaults or not present else ()
-    tasks = [_task(spec, corpus) for spec in choice.specs(corpus, usual, present)]
+    metric = update.dataset.source.metric or "accuracy"
+    tasks = [_task(spec, corpus, metric) for spec in choice.specs(corpus, usual, present)]
     prepare_model = partial(outputs.prepare_model, workspace, corpus)
     failures = run_tasks(workspace, results, tasks, options, prepare_model, meanwhile)
     _commit(update, results)
@@ -111,11 +117,13 @@ def _training(corpus: Corpus) -> Labelled:
     return corpus.parts.get("train") or any_part[np.empty(0, int)]
 
 
-def _task(spec: Spec, corpus: Corpus) -> Task:
+def _task(spec: Spec, corpus: Corpus, metric: str) -> Task:
     scored = dict(corpus.parts)
     if not spec.candidates[0].classifier.reports_training_accuracy:
         scored.pop("train", None)
-    return Task(spec, _training(corpus), scored, corpus.parts.get("validation"))
+    # One that is made for a search holds reviews out, even where only one candidate suits them.
+    rest = {"validation": corpus.parts.get("validation"), "calibrates": len(spec.candidates) > 1}
+    return Task.of(spec, _training(corpus), scored, metric=metric, **rest)
 
 
 def _commit(update: Update, results: Results) -> None:

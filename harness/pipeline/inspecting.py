@@ -53,24 +53,35 @@ def inspect(target: str, doc: str | None, root: Path) -> Inspection:
     """Summarise a set's files, or one file, with the review that `doc` names or else the first."""
     with Workspace.read(_workspace_of(Path(target)) or root) as workspace:
         paths = _files(target, root)
-        inspection = Inspection(_terms(paths[0].with_name("vocabulary.txt")))
-        near: list[tuple[str, Example]] = []
+        folder = _set_folder(paths[0])
+        inspection = Inspection(_terms((folder or paths[0].parent) / "vocabulary.txt"))
         for path in paths:
             if not _is_own(workspace, path):
                 _check(path)
-            _scan(path, doc, inspection, near)
+        near: list[tuple[str, Example]] = []
+        for path in paths:
+            name = path.absolute().relative_to(folder).as_posix() if folder else path.name
+            _scan(path, name, doc, inspection, near)
         inspection.examples = inspection.examples or near
         if doc is not None and not inspection.examples:
             raise UsageError(f"No review in {target} has the id {doc!r}. The ids are in splits/.")
-        if _workspace_of(paths[0]):
-            inspection.strongest = _strongest(workspace, paths)
+        # Every problem of a set has the same vectors, so the first one's will do.
+        problem = Path(inspection.files[0].name).parent
+        inspection.examples = [e for e in inspection.examples if Path(e[0]).parent == problem]
+        if folder:
+            inspection.strongest = _strongest(workspace, paths, folder.name)
     return inspection
 
 
-def _workspace_of(path: Path) -> Path | None:
-    """The workspace in whose features/ a feature file, or a set's folder, lies."""
+def _set_folder(path: Path) -> Path | None:
+    """The folder within features/ that a path is, or lies in."""
     folder = path.absolute().parent if path.is_file() else path.absolute()
-    return folder.parent.parent if path.exists() and folder.parent.name == "features" else None
+    found = (f for f in (folder, folder.parent) if f.parent.name == "features")
+    return next(found, None) if path.exists() else None
+
+
+def _workspace_of(path: Path) -> Path | None:
+    return folder.parent.parent if (folder := _set_folder(path)) else None
 
 
 def _is_own(workspace: Workspace, path: Path) -> bool:
@@ -87,7 +98,9 @@ def _check(path: Path) -> None:
         log.warning("%s", warning)
 
 
-def _strongest(workspace: Workspace, paths: list[Path]) -> dict[str, list[tuple[str, float]]]:
+def _strongest(
+    workspace: Workspace, paths: list[Path], stem: str
+) -> dict[str, list[tuple[str, float]]]:
     """The strongest features of the current model on these files. Warns if the files are stale."""
     freshness = Freshness.of(workspace)
     results = freshness.results(MAIN, with_predictions=False)
@@ -96,7 +109,7 @@ def _strongest(workspace: Workspace, paths: list[Path]) -> dict[str, list[tuple[
             "Stale, since what it was made from has changed: %s.", abbreviate(sorted(stale))
         )
     for name, details in results.details.items():
-        if file_stem(name) == paths[0].absolute().parent.name:
+        if file_stem(name) == stem:
             return {
                 side: terms[:_STRONGEST] for side, terms in details.get("strongest", {}).items()
             }
@@ -105,7 +118,9 @@ def _strongest(workspace: Workspace, paths: list[Path]) -> dict[str, list[tuple[
 
 def _files(target: str, root: Path) -> list[Path]:
     for folder in (root / "features" / file_stem(target), Path(target)):
-        if paths := [folder / name for name in _SPLIT_FILES if (folder / name).is_file()]:
+        problems = sorted(folder.glob("*/")) if (folder / "vocabulary.txt").is_file() else []
+        paths = [where / name for where in [folder, *problems] for name in _SPLIT_FILES]
+        if paths := list(filter(Path.is_file, paths)):
             return paths
     for file in (Path(target), root / target):
         if file.is_file():
@@ -122,8 +137,10 @@ def _terms(vocabulary: Path) -> list[str]:
     return [line.split("\t", 2)[-1] for line in lines]
 
 
-def _scan(path: Path, doc: str | None, found: Inspection, near: list[tuple[str, Example]]) -> None:
-    summary = FileSummary(path.name)
+def _scan(
+    path: Path, shown: str, doc: str | None, found: Inspection, near: list[tuple[str, Example]]
+) -> None:
+    summary = FileSummary(shown)
     found.files.append(summary)
     with path.open(encoding="utf-8-sig", errors="replace", newline="\n") as lines:
         for number, line in enumerate(lines, 1):
@@ -135,13 +152,13 @@ def _scan(path: Path, doc: str | None, found: Inspection, near: list[tuple[str, 
             label, *rest = data.split(None, 1)
             ends = parse_example(f"{label} {rest[0].rsplit(None, 1)[-1] if rest else ''}")
             if name == doc or (doc is None and not found.examples):
-                found.examples.append((path.name, parse_example(line)._replace(comment=name)))
+                found.examples.append((shown, parse_example(line)._replace(comment=name)))
             elif doc and doc in (
                 PurePosixPath(name).name,
                 PurePosixPath(name).stem,
                 name.removeprefix("line "),
             ):
-                near.append((path.name, parse_example(line)._replace(comment=name)))
+                near.append((shown, parse_example(line)._replace(comment=name)))
             summary.labels[ends.label] += 1
             summary.values += data.count(":") - sum(map(data.count, OTHER_FIELDS))
             summary.highest_id = max([summary.highest_id, *ends.ids])

@@ -13,6 +13,7 @@ from harness.reading.options import QUOTINGS, parse_separator
 if TYPE_CHECKING:
     from harness.workspace import Workspace
 
+METRICS = ("accuracy", "macro_f1")
 OPPOSITE_FLAGS = {"header": "--no-header", "hide_test": "--show-test"}
 
 
@@ -20,6 +21,7 @@ class PlainOptions(TypedDict, total=False):
     """The options that have the same types on the command line and in the Python API."""
 
     seed: int | None
+    metric: str | None
     text_column: str | None
     label_column: str | None
     id_column: str | None
@@ -68,6 +70,8 @@ def check_options(options: Options) -> None:
         parse_shares(split)
     if (separator := options.get("separator")) is not None:
         parse_separator(separator)
+    if options.get("metric") not in (None, *METRICS):
+        raise UsageError(f"--metric takes {' or '.join(METRICS)}.")
     if options.get("quoting") not in (None, *QUOTINGS):
         raise UsageError(f"--quoting takes one of {', '.join(QUOTINGS)}.")
     if encoding := options.get("encoding"):

@@ -49,6 +49,7 @@ def predict(
     options: Options,
     by_line: bool,
     explains: bool,
+    adds_probabilities: bool,
     like: Path | None,
 ) -> str:
     """The predictions for a path or a stream, as CSV in the order of the input."""
@@ -59,7 +60,9 @@ def predict(
     corpus = Reading.from_json(results.corpus.get("reading", {}))
     names = {field.name for field in fields(ReadOptions)}
     flags = ReadOptions(**{n: value for n, value in asked_for(options).items() if n in names})
-    sample = read_sample(like, flags, model.classes or corpus.classes) if like else None
+    sample = read_sample(like, flags, corpus.meanings, model.decision.classes) if like else None
+    if adds_probabilities:
+        model.predict_proba([])  # raises before any work if it has none
     reviews = _read(source, flags, corpus, by_line, isinstance(model.classifier.features, Given))
 
     log.info("Labelling with %s.", model.name)
@@ -71,11 +74,14 @@ def predict(
             plural(len(reviews), "text"),
             abbreviate(unknown),
         )
+    predicted = predicted_labels(answers.scores, model.decision)
     if sample:
-        sides = predicted_labels(answers.scores, model.classifier.can_tie)
-        return sample.filled_in(reviews.ids, sides)
-    predicted = model.labels(answers.scores)
-    columns = {"id": reviews.ids, "predicted": predicted, "score": format_scores(answers.scores)}
+        return sample.filled_in(reviews.ids, predicted)
+    scores = format_scores(model.decision.shown(answers.scores))
+    columns = {"id": reviews.ids, "predicted": predicted, "score": scores}
+    if adds_probabilities:
+        for name, column in zip(model.classes, model.decision.probabilities(answers.scores).T):
+            columns[f"p_{name}"] = format_scores(column)
     if explains:
         columns["terms"] = answers.explanations
     return to_csv([columns, *zip(*columns.values())])
@@ -122,9 +128,8 @@ def _read(
 
 def _answers(model: Model, reviews: Reviews, explains: bool, jobs: int | None) -> _Answers:
     """Score the texts, with a share for each process if there are many."""
-    parts = shares(
-        reviews.texts, 1 if model.classifier.uses_pytorch else jobs
-    )  # it uses every core
+    processes = 1 if model.classifier.uses_pytorch else jobs  # PyTorch uses every core itself
+    parts = shares(reviews.texts, processes)
     if len(parts) > 1:
         for pin in model.classifier.features.downloads:
             fetch(pin)  # once, not in every process
@@ -134,9 +139,10 @@ def _answers(model: Model, reviews: Reviews, explains: bool, jobs: int | None) -
 
 
 def _label(model: Model, explains: bool, ids: list[str], texts: list[str]) -> _Answers:
-    documents = Documents.of(texts, ids)
+    documents = Documents.of(texts, ids, model.cuts_scripts)
     scores = model.fitted.score(documents)
-    reasons = model.fitted.explain(documents, _REASONS) if explains else []
+    answers = model.decision.indices(scores)
+    reasons = model.fitted.explain(documents, answers, _REASONS) if explains else []
     unknown = model.fitted.featureless(documents, scores)
     return _Answers(scores, list(map(_spelled, reasons)), unknown.ids)
 

@@ -126,21 +126,24 @@ def _enter(workspace: Workspace, results: Results, outcomes: list[Outcome]) -> N
     rows = []
     if not record.skipped:
         details["trials"] = [row for outcome in outcomes for row in _trials(outcome, is_folded)]
+        if not is_folded and (learned := first.decision.to_arrays()):
+            details["decision"] = {name: array.tolist() for name, array in learned.items()}
+        texts = first.task.training.documents.collection.texts
+        record.caveat = first.candidate.classifier.features.caveat(texts)
         rows = [row for outcome in outcomes for row in _predictions(outcome)]
     for path, file in first.products.files.items():
         workspace.stage(path, file)
-    if earlier := results.records.get(spec.name):
-        for path in set(earlier.files) - set(record.files):
+    for earlier in (results.records.get(spec.name), results.untrained.get(spec.name)):
+        for path in set(earlier.files if earlier else ()) - set(record.files):
             workspace.discard(path)
     results.put(spec.name, record, details, rows)
 
 
 def _predictions(outcome: Outcome) -> list[Prediction]:
-    name, can_tie = outcome.task.spec.name, outcome.candidate.classifier.can_tie
-    rows = []
+    name, rows = outcome.task.spec.name, []
     for split, part in outcome.task.scored.items():
         ids, scores = part.documents.ids, outcome.scores[split]
-        rows += prediction_rows(name, split, ids, part.labels, scores, can_tie)
+        rows += prediction_rows(name, split, ids, part.labels, scores, outcome.decision)
     return rows
 
 
@@ -154,7 +157,11 @@ def _trials(outcome: Outcome, is_folded: bool) -> list[dict[str, Any]]:
     for candidate, trial in zip(task.spec.candidates, outcome.trials):
         accuracy = round(100 * trial.right / trial.reviews, 2) if trial.reviews else None
         is_chosen = candidate is outcome.candidate
-        rows.append(trial._asdict() | {"split": split, "accuracy": accuracy, "chosen": is_chosen})
+        row = trial._asdict() | {"split": split, "accuracy": accuracy, "chosen": is_chosen}
+        del row["macro_f1"]
+        if trial.macro_f1 is not None:
+            row["macro_f1"] = round(100 * trial.macro_f1, 2)
+        rows.append(row)
     return rows
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.archives import list_files
+from harness.classes import POLARITY, Classes
 from harness.errors import HarnessError, UsageError, abbreviate, plural
 from harness.predictions import TIE
 from harness.reading import labels
@@ -15,7 +16,7 @@ from harness.reading.headers import find_header
 from harness.reading.inputs import Brief, Input, Purpose
 from harness.reading.names import Role, likely_role
 from harness.reading.options import ReadOptions
-from harness.reading.record import Classes, Format
+from harness.reading.record import Format, Meanings
 from harness.spreadsheets import to_csv
 
 log = logging.getLogger(__name__)
@@ -28,12 +29,12 @@ class Sample:
     header: tuple[str, ...]
     separator: str
     labels_lead: bool
-    spellings: dict[str, str]  # of pos and neg
+    spellings: dict[str, str]  # of each class
     ids: list[str]
 
     def filled_in(self, ids: list[str], predicted: list[str]) -> str:
         """The submission for these predictions."""
-        if TIE in predicted:
+        if TIE in predicted and TIE not in self.spellings:
             ties = plural(predicted.count(TIE), "tie")
             raise HarnessError(f"The sample has no label for the {ties}. Use another --model.")
         if len(ids) == len(self.ids) and set(ids) != set(self.ids):
@@ -46,7 +47,7 @@ class Sample:
         return to_csv([self.header, *rows] if self.header else rows, self.separator)
 
 
-def read_sample(path: Path, options: ReadOptions, training: Classes) -> Sample:
+def read_sample(path: Path, options: ReadOptions, training: Meanings, classes: Classes) -> Sample:
     """Read a sample submission. Its labels are named by flags, or training's, or known."""
     source, brief = Input(str(path), list_files(path)), Brief(ReadOptions(), Purpose.CORPUS)
     name = next(iter(source.files), "")
@@ -62,12 +63,16 @@ def read_sample(path: Path, options: ReadOptions, training: Classes) -> Sample:
     else:
         labels_lead = len(set(first.values)) < len(set(second.values))
     shown, ids = (first, second) if labels_lead else (second, first)
-    spellings = _spellings(list(dict.fromkeys(shown.values)), options, training, path)
+    distinct = list(dict.fromkeys(shown.values))
+    if classes == POLARITY:
+        spellings = _spellings(distinct, options, training, path)
+    else:
+        spellings = _own_spellings(distinct, classes, path)
     return Sample(table.header, form.separator or ",", labels_lead, spellings, ids.values)
 
 
 def _spellings(
-    shown: list[str], options: ReadOptions, training: Classes, path: Path
+    shown: list[str], options: ReadOptions, training: Meanings, path: Path
 ) -> dict[str, str]:
     """How the sample spells pos and neg, though it often shows only one of the two."""
     if options.positive and options.negative:
@@ -92,11 +97,27 @@ def _spellings(
     return spellings
 
 
+def _own_spellings(shown: list[str], classes: Classes, path: Path) -> dict[str, str]:
+    """How the sample spells a user's own classes. Those that it lacks follow its style."""
+    typed = {labels.spelling(label): label for label in shown if labels.spelling(label)}
+    names = {labels.spelling(name): name for name in classes.names}
+    if not typed.keys() <= names.keys():
+        raise HarnessError(
+            f"{path} has the labels {abbreviate(typed.values())}, and the model has "
+            f"{abbreviate(classes.names, 10)}."
+        )
+    restyled = [label for key, label in typed.items() if label != names[key]]
+    return {
+        name: typed.get(key) or (_styled(key, restyled[0]) if restyled else name)
+        for key, name in names.items()
+    }
+
+
 def _styled(label: str, example: str) -> str:
     """A label in the style of another: with its prefix, and its case or its decimals."""
     prefix = labels.FASTTEXT_PREFIX if example.startswith(labels.FASTTEXT_PREFIX) else ""
     example = example.removeprefix(prefix)
-    if decimals := re.search(r"[.,]0+$", example):
+    if (decimals := re.search(r"[.,]0+$", example)) and "." not in label:
         label += decimals[0]
     elif example.isupper():
         label = label.upper()

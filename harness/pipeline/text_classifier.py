@@ -2,19 +2,22 @@
 
 import tempfile
 from collections.abc import Iterable
+from operator import attrgetter
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from harness.arrays import Array
+from harness.classes import POLARITY, Classes
 from harness.classifiers.base import Fitted, Reasons
 from harness.classifiers.definitions import Experiments
 from harness.classifiers.model import Model, as_documents, save_model
-from harness.classifiers.spec import Spec, parse_spec
+from harness.classifiers.spec import parse_spec
 from harness.classifiers.svm import FittedSvm
 from harness.corpus.documents import Labelled
 from harness.errors import HarnessError, UsageError, abbreviate
@@ -23,7 +26,9 @@ from harness.experiments.executors import runner_for
 from harness.experiments.task import Outcome, Products, Task
 from harness.pipeline.arguments import as_count
 from harness.pipeline.choosing import refuse_unsuited
-from harness.reading.labels import pairs_with, spelling
+from harness.pipeline.options import check_options
+from harness.reading.labels import as_typed, pairs_with, spelling
+from harness.reading.own_classes import own_classes
 from harness.store import write_atomically
 from harness.workspace import Workspace
 
@@ -31,8 +36,9 @@ from harness.workspace import Workspace
 class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A classifier by its name, such as `optimized` or `unigrams+adjectives:c=0.1`.
 
-    A search is judged inside the training texts. `positive` names the positive label of a pair
-    that is not known. `folder` is where experiments.toml is looked for; nothing is written there.
+    A search is judged, and probabilities are calibrated, on parts held out of the training texts;
+    `probabilities=False` saves those fits. `positive` names the positive one of two labels.
+    `folder` is where experiments.toml is looked for; nothing is written there.
     """
 
     def __init__(
@@ -42,78 +48,93 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         seed: int = 0,
         jobs: int | None = None,
         folder: str | PathLike[str] = ".",
+        metric: str = "accuracy",
+        probabilities: bool = True,
     ) -> None:
         self.name = name
         self.positive = positive
         self.seed = seed
         self.jobs = jobs
         self.folder = folder
+        self.metric = metric
+        self.probabilities = probabilities
 
     def fit(self, X: Iterable[str], y: Any) -> Self:
-        """Train on texts, with a label of one of two classes for each."""
+        """Train on texts, with a label for each."""
         if not isinstance(self.name, str):
             raise UsageError(f"name must be a classifier's name, not {type(self.name).__name__}.")
         spec = parse_spec(self.name, Experiments.read(Path(self.folder).expanduser().absolute()))
         refuse_unsuited(spec, on_vectors=False)
+        check_options({"metric": self.metric})
         documents, labels = as_documents(X), np.asarray(y)
         if labels.shape != (len(documents),):
             raise UsageError(f"Give one label for each of the {len(documents):,} texts.")
         try:
-            classes = np.unique(labels)
+            distinct, indices = np.unique(labels, return_inverse=True)
         except TypeError:
             raise UsageError("The labels are of several types, or some are missing.") from None
-        if len(classes) != 2 or not all(spelling(str(label)) for label in classes):
-            raise UsageError(f"There must be two classes, not: {abbreviate(classes, 10)}.")
-        positive, spellings = self._positive_class(classes.tolist(), spec)
-        sides = np.where(labels == classes[positive], 1, -1).astype(np.int8)
-        outcome, fitted = self._train(Task(spec, Labelled(documents, sides), {}))
-        self.classes_, self.sign_ = classes, 1 if positive else -1
-        self.chosen_ = {name: outcome.candidate.chosen.get(name) for name in spec.searched}
-        self.model_ = Model(spec.name, outcome.candidate.classifier, fitted, spellings)
-        self._saved_as = spec, outcome.candidate
+        classes, codes = self._classes(distinct.tolist())
+        training = Labelled(documents, codes[indices], classes)
+        task = Task.of(spec, training, {}, metric=self.metric, calibrates=self.probabilities)
+        outcome, fitted = self._train(task)
+        self.classes_, self.places_ = distinct, classes.indices(codes)
+        self.chosen_ = {name: outcome.candidate.chosen.get(name) for name in task.spec.searched}
+        classifier = outcome.candidate.classifier
+        self.model_ = Model(spec.name, classifier, fitted, outcome.calibrated(fitted))
+        self._saved_as = task.spec, outcome.candidate
         return self
 
     def decision_function(self, X: Iterable[str]) -> Array:
-        """A score for each text, above 0 for the second of `classes_`."""
+        """For each text: a score, above 0 for the second of two `classes_`, or one for each."""
         check_is_fitted(self)
-        return self.sign_ * self.model_.score(X)
+        scores = self.model_.decision.deciding_scores(self.model_.score(X))[:, self.places_]
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     def predict(self, X: Iterable[str]) -> Array:
-        """The class of each text. A score of 0, such as a word list's tie, is negative."""
+        """The class of each text. A word list's tie is negative."""
         check_is_fitted(self)
-        negative_first = self.classes_[:: self.sign_]
-        return np.asarray(negative_first[(self.model_.score(X) > 0).astype(int)])
+        places = self.model_.decision.indices(self.model_.score(X))
+        return np.asarray(self.classes_[np.argsort(self.places_)[places]])
+
+    @available_if(attrgetter("probabilities"))  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: Iterable[str]) -> Array:
+        """For each text, a calibrated probability for each of `classes_`."""
+        check_is_fitted(self)
+        return self.model_.predict_proba(X)[:, self.places_]
 
     def explain(self, X: Iterable[str], most: int = 10) -> list[Reasons]:
-        """For each text, the terms that move it most, with what each adds towards positive."""
+        """For each text, the terms that move it most, with what each adds to its score."""
         check_is_fitted(self)
         return self.model_.explain(X, most)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a file for `harness predict --model` and `load_model`."""
         check_is_fitted(self)
-        content = save_model(*self._saved_as, self.model_.fitted, self.model_.spellings)
+        content = save_model(*self._saved_as, self.model_.fitted, self.model_.decision)
         write_atomically(Path(path).expanduser(), content)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
-        tags.classifier_tags.multi_class = False
         return tags
 
-    def _positive_class(self, classes: list[Any], spec: Spec) -> tuple[int, dict[str, str]]:
-        """Its index, and the spellings that a saved model needs where neither is known as such."""
+    def _classes(self, labels: list[Any]) -> tuple[Classes, Array]:
+        """The classes that some distinct labels stand for, and each label's code."""
+        keys = [spelling(str(label)) for label in labels]
+        if len(keys) < 2 or not all(keys) or len(set(keys)) < len(keys):
+            raise UsageError(
+                "There must be two classes or more, each spelled in one way, and no missing label. "
+                f"These are: {abbreviate(map(repr, labels), 10)}."
+            )
         if self.positive is not None:
-            if self.positive not in classes:
-                raise UsageError(f"positive must be one of {abbreviate(classes)}.")
-            return classes.index(self.positive), {}
-        labels = [spelling(str(label)) for label in classes]
-        for pair in pairs_with(labels):
-            if pair[labels[0]] != pair[labels[1]]:
-                return int(pair[labels[1]] == 1), {}
-        if not spec.candidates[0].classifier.needs_training:
-            raise UsageError(f"A word list must know which of {abbreviate(classes)} is `positive`.")
-        return 1, {"neg": str(classes[0]), "pos": str(classes[1])}
+            if self.positive not in labels or len(labels) > 2:
+                raise UsageError(f"positive must be one of two labels: {abbreviate(labels)}.")
+            return POLARITY, np.array([1 if label == self.positive else -1 for label in labels])
+        for pair in pairs_with(keys):
+            if len(keys) == 2 and pair[keys[0]] != pair[keys[1]]:
+                return POLARITY, np.array([pair[key] for key in keys])
+        classes, codes = own_classes({key: as_typed(str(x)) for key, x in zip(keys, labels)})
+        return classes, np.array([codes[key] for key in keys])
 
     def _train(self, task: Task) -> tuple[Outcome, Fitted]:
         kept = []

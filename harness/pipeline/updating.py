@@ -49,7 +49,9 @@ class Update:
         """The results to add to: the folder's, without whatever came from other reviews."""
         self._freshness.compare(folder, corpus.digests, self.dataset.source.seed)
         results = self._cleared(folder)
-        results.source = to_saved(self.dataset.source, self.workspace)
+        metric, results.source = results.metric, to_saved(self.dataset.source, self.workspace)
+        if results.metric != metric:
+            results.mark_stale(results.records, "the metric has changed")
         results.corpus, results.stamps = corpus.summary(), self.dataset.stamps
         return results
 

@@ -10,9 +10,9 @@ from typing import TypeVar, cast
 from harness.archives import Files, check_size, is_compressed, uncompressed
 from harness.reading.decoding import find_encoding, printable
 from harness.reading.grids import Grid, read_grid
-from harness.reading.labels import given_classes
+from harness.reading.labels import given_meanings
 from harness.reading.options import ReadOptions
-from harness.reading.record import Classes, Form, Part
+from harness.reading.record import Form, Meanings, Part
 
 T = TypeVar("T")
 
@@ -32,12 +32,12 @@ class Brief:
     options: ReadOptions
     purpose: Purpose
     earlier: Part | None = None
-    training: Classes = field(default_factory=dict)
+    training: Meanings = field(default_factory=dict)
 
     @cached_property
     def labels(self) -> set[str]:
         """The labels that flags or training have made known."""
-        return {*given_classes(self.options), *self.training}
+        return {*given_meanings(self.options), *self.training}
 
 
 class Input:

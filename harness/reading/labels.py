@@ -7,10 +7,10 @@ from functools import lru_cache
 
 from harness.errors import HarnessError, UsageError, abbreviate
 from harness.reading.options import ReadOptions
-from harness.reading.record import Classes
+from harness.reading.record import Meanings
 
 
-def _pair(positive: str, negative: str) -> Classes:
+def _pair(positive: str, negative: str) -> Meanings:
     return {**dict.fromkeys(positive.split(), 1), **dict.fromkeys(negative.split(), -1)}
 
 
@@ -41,7 +41,13 @@ def spelling(label: str) -> str:
     return "" if label in _MISSING else label
 
 
-def given_classes(options: ReadOptions) -> Classes:
+def as_typed(label: str) -> str:
+    """A label as outputs spell it: as the user did, but on one line and without a prefix."""
+    label = " ".join(unicodedata.normalize("NFC", label).split())
+    return re.sub(f"(?i)^{FASTTEXT_PREFIX}", "", label)
+
+
+def given_meanings(options: ReadOptions) -> Meanings:
     """The classes of the labels that `--positive` and `--negative` name."""
     positive = [*map(spelling, options.positive.split(","))] if options.positive else []
     negative = [*map(spelling, options.negative.split(","))] if options.negative else []
@@ -50,19 +56,19 @@ def given_classes(options: ReadOptions) -> Classes:
     return {**dict.fromkeys(positive, 1), **dict.fromkeys(negative, -1)}
 
 
-def pairs_with(labels: Collection[str]) -> list[Classes]:
+def pairs_with(labels: Collection[str]) -> list[Meanings]:
     """The known pairs that have all of these labels."""
     return [pair for pair in PAIRS if pair.keys() >= set(labels)]
 
 
-def find_classes(first_places: Mapping[str, str], given: Classes, training: Classes) -> Classes:
+def find_meanings(first_places: Mapping[str, str], given: Meanings, training: Meanings) -> Meanings:
     """The class of each label, given where each first stands. A test set has `training`'s too."""
     labels = list(first_places)
     settled = training | {label: side for label, side in given.items() if label in labels}
     others = [label for label in labels if label not in settled]
     if not others:
         return {label: settled[label] for label in labels}
-    if training and others == labels and len(labels) == 1 and labels[0] in _HIDDEN:
+    if training and _are_hidden(labels, training):
         return {labels[0]: 0}
     if pair := _agreeing_pair(labels, settled, training):
         return {label: pair[label] for label in labels}
@@ -76,7 +82,24 @@ def find_classes(first_places: Mapping[str, str], given: Classes, training: Clas
     raise _question(first_places, others, training)
 
 
-def _agreeing_pair(labels: list[str], settled: Classes, training: Classes) -> Classes | None:
+def find_own_meanings(first_places: Mapping[str, str], training: Meanings) -> Meanings:
+    """The class of each label of a test set, where training's classes are the user's own."""
+    if _are_hidden(first_places, training):
+        return dict.fromkeys(first_places, 0)
+    for label, place in first_places.items():
+        if label not in training:
+            raise HarnessError(
+                f"{place} has the label {label!r}, and those of training are "
+                f"{abbreviate(training, 10)}. Mend it, or blank it if it stands for 'unknown'."
+            )
+    return {label: training[label] for label in first_places}
+
+
+def _are_hidden(labels: Collection[str], training: Meanings) -> bool:
+    return len(labels) == 1 and set(labels) <= _HIDDEN - training.keys()
+
+
+def _agreeing_pair(labels: list[str], settled: Meanings, training: Meanings) -> Meanings | None:
     """The known pair that these labels are, unless a flag or training speaks against it."""
     if training:
         # 1/-1 after 1/0 may hide some labels, and a lone 0 after pos/neg may hide them all.
@@ -90,7 +113,7 @@ def _agreeing_pair(labels: list[str], settled: Classes, training: Classes) -> Cl
     return None
 
 
-def _question(first_places: Mapping[str, str], others: list[str], training: Classes) -> Exception:
+def _question(first_places: Mapping[str, str], others: list[str], training: Meanings) -> Exception:
     nearest_pair = max(PAIRS, key=lambda pair: len(pair.keys() & first_places.keys()))
     odd = next((label for label in others if label not in nearest_pair), others[0])
     whose = "the test set's" if training else "the"
@@ -99,6 +122,10 @@ def _question(first_places: Mapping[str, str], others: list[str], training: Clas
         advice = "Name the positive one with --positive."
     else:
         advice = "Name one or more with --positive, and with --negative; any others are left out."
+    if len(first_places) > 2 and not training:
+        advice += (
+            " Or, to have each label be a class, spell each class in one way and give neither."
+        )
     return HarnessError(
         f"Cannot tell which reviews are positive: {whose} labels are "
         f"{abbreviate(sorted(first_places), 10)} ({odd!r} is first in {first_places[odd]})"

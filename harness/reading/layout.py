@@ -19,6 +19,7 @@ _OTHER_FORMATS = (
     *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".png", ".jpg", ".jpeg"),
     *(".gif", ".zip", ".gz", ".bak", ".swp", ".lnk", ".py", ".ipynb", ".feat", ".vocab"),
 )
+CLASS_SUFFIXES = ("pos", "neg", "neu")
 _FILLER = {"review", "reviews", "tweets", "texts", "txt", "files", "class", "data", "examples"}
 _OF_LABELS = {"label", "labels", "y", "target", "targets", "sentiment", "sentiments", "ratings"}
 _OF_TEXTS = {*_FILLER, "text", "x", "sentences", "docs", "input", "inputs", "tok", "csv", "tsv"}
@@ -45,7 +46,7 @@ class Layout:
 
 def find_layout(paths: Collection[str], given: Iterable[str] = ()) -> Layout:
     """Sort paths into corpora. `given` are the labels that the user has named."""
-    layout, classes = Layout(), frozenset([*labels.KNOWN, *given])
+    layout, classes = Layout(), frozenset([*labels.KNOWN, "neutral", *given])
     texts = []
     candidates = _candidates(paths, layout)
     parallel = _parallel_files([p for p in candidates if not _class_folder(_folder(p), classes)])
@@ -81,7 +82,7 @@ def find_layout(paths: Collection[str], given: Iterable[str] = ()) -> Layout:
 def class_named(name: str, classes: Collection[str]) -> str:
     """The class that a file's or a folder's name stands for: `Positive`, `neg_reviews`."""
     if labels.spelling(name) in classes:
-        return labels.spelling(name)
+        return name
     words = [word for word in re.split(r"[\s_.-]+", name.casefold()) if word not in _FILLER]
     words = [word for word in words if not split_named(word)]
     return words[0] if len(words) == 1 and words[0] in classes and words[0].isalpha() else ""
@@ -173,7 +174,7 @@ def _place_text(
     folder, _, name = path.rpartition("/")
     stem, _, suffix = name.rpartition(".")
     parent, _, folder_name = folder.rpartition("/")
-    label = suffix.lower() if suffix.lower() in ("pos", "neg") else class_named(stem, classes)
+    label = suffix.lower() if suffix.lower() in CLASS_SUFFIXES else class_named(stem, classes)
     split, beside = split_named(stem), _rooted(parent)
     if _rooted(folder) in foldered or (folder, "train") in foldered:
         layout.loose.append(path)

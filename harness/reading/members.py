@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable
+from typing import Literal
 
 from harness.errors import HarnessError
 from harness.reading import labels
 from harness.reading.forms import TABLE_SUFFIXES
 from harness.reading.inputs import Brief, Input, Purpose
-from harness.reading.layout import Layout, Member, find_layout
+from harness.reading.layout import CLASS_SUFFIXES, Layout, Member, find_layout
+from harness.reading.names import split_named
 
 _DIGITS = re.compile(r"(\d+)")
 
@@ -16,9 +18,11 @@ def corpus_members(
     source: Input, brief: Brief, holds_reviews: Callable[[Member], bool]
 ) -> tuple[str, list[Member], Layout]:
     """The folder and the files of the one corpus in an input, positive reviews first."""
-    layout = find_layout(source.files, labels.given_classes(brief.options))
+    layout = find_layout(source.files, brief.labels)
     if len(source.files) == 1 and not layout.corpora:  # whatever its name, it is the one meant
         return "", [Member(path, "table") for path in source.files], Layout()
+    if not layout.corpora and (names := _own_class_folders(layout.loose, brief)):
+        layout = find_layout(source.files, names)
     if len(layout.corpora) > 1:
         _drop_other_tables(layout, holds_reviews)
     if len(layout.corpora) > 1:
@@ -33,7 +37,8 @@ def corpus_members(
         [(root, members)] = layout.corpora.items()
         layout.left_out["outside the corpus"] += layout.loose
     else:
-        root, members = "", _loose_members(layout.loose, brief.purpose is Purpose.CORPUS)
+        kind: Literal["table", "review"] = "table" if len(layout.loose) == 1 else "review"
+        root, members = "", [Member(path, kind) for path in layout.loose]
     members.sort(key=lambda member: (member.split == "test", _class_order(member.label)))
     return root, members, layout
 
@@ -50,7 +55,7 @@ def new_text_members(source: Input, by_line: bool) -> tuple[list[Member], Layout
         by_line = by_line or bool(layout.left_out["labels"])
     members = []
     for path in sorted(paths, key=_natural_order):
-        if by_line or path.lower().endswith((".pos", ".neg")):
+        if by_line or path.lower().rpartition(".")[2] in CLASS_SUFFIXES:
             members.append(Member(path, "lines"))
         elif len(paths) == 1 or path.lower().endswith(TABLE_SUFFIXES):
             members.append(Member(path, "table"))
@@ -60,7 +65,7 @@ def new_text_members(source: Input, by_line: bool) -> tuple[list[Member], Layout
 
 
 def _class_order(label: str) -> int:
-    return -(labels.KNOWN.get(label) or 0)
+    return -(labels.KNOWN.get(labels.spelling(label)) or 0)
 
 
 def _natural_order(path: str) -> str:
@@ -69,14 +74,11 @@ def _natural_order(path: str) -> str:
     return "".join(parts)
 
 
-def _loose_members(paths: list[str], needs_labels: bool) -> list[Member]:
-    if len(paths) == 1:
-        return [Member(paths[0], "table")]
-    # Folders with unknown names, such as fresh/ and rotten/, are labels to ask about.
-    folders = [path.rpartition("/")[0].rpartition("/")[2] for path in paths]
-    if not needs_labels or len(set(folders)) == 1:
-        folders = [""] * len(paths)
-    return [Member(path, "review", folder) for path, folder in zip(paths, folders)]
+def _own_class_folders(paths: list[str], brief: Brief) -> set[str]:
+    """The names of a corpus's folders, such as fresh/ and rotten/, if they can be its labels."""
+    folders = {path.rpartition("/")[0].rpartition("/")[2] for path in paths}
+    names = {labels.spelling(folder) for folder in folders if not split_named(folder)} - {""}
+    return names if len(names) > 1 and brief.purpose is Purpose.CORPUS else set()
 
 
 def _drop_other_tables(layout: Layout, holds_reviews: Callable[[Member], bool]) -> None:

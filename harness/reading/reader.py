@@ -106,7 +106,7 @@ def _read_table(source: Input, part: Part, name: str) -> Reviews:
         ids = list(map(str, range(1, count + 1)))
     else:
         ids = list(map(str.strip, grid.column(table.id, table.start)))
-    labels, rows = _labels(source, part, grid, count), list(range(first_row, first_row + count))
+    labels, rows = _labels(source, part, count), list(range(first_row, first_row + count))
     reviews = Reviews(ids, texts, labels, [part.split] * count, [name] * count, rows)
 
     blank = {n for n in reviews.without_text() if not filled(grid.rows[table.start + n])}
@@ -117,14 +117,18 @@ def _read_table(source: Input, part: Part, name: str) -> Reviews:
     return reviews.without(blank)
 
 
-def _labels(source: Input, part: Part, grid: Grid, count: int) -> list[str]:
+def label_cells(source: Input, part: Part) -> list[str]:
+    """The cells that hold a file's labels, if it has any."""
     if (file := part.labels_file) and file.table:
-        cells = source.grid(file.path, file.form).column(0, file.table.start)
-        cells = (cells + [""] * count)[:count]
-    elif part.table and part.table.label is not None:
-        cells = grid.column(part.table.label, part.table.start)
-    else:
-        cells = [""] * count
+        return source.grid(file.path, file.form).column(0, file.table.start)
+    if part.table and part.table.label is not None:
+        return source.grid(part.path, part.form).column(part.table.label, part.table.start)
+    return []
+
+
+def _labels(source: Input, part: Part, count: int) -> list[str]:
+    cells = label_cells(source, part)[:count]
+    cells += [""] * (count - len(cells))
     spellings = {cell: spelling(cell) or spelling(part.label) for cell in set(cells)}
     return list(map(spellings.__getitem__, cells))
 

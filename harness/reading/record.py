@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from harness.classes import POLARITY, Classes
 from harness.errors import abbreviate, plural
 from harness.reading.notes import Notes
 
@@ -65,7 +66,7 @@ class Part(NamedTuple):
     labels_file: "Part | None" = None  # a parallel file, with a label on each line
 
 
-Classes = dict[str, int | None]  # for each label: +1, -1, 0 for "unknown", or None to leave out
+Meanings = dict[str, int | None]  # each label's class code, 0 for "unknown", or None to leave out
 
 
 @dataclass
@@ -75,8 +76,9 @@ class Reading:
     root: str  # the folder that ids are relative to
     parts: list[Part]
     left_out: dict[str, list[str]]  # files, by reason
-    classes: Classes = field(default_factory=dict)
-    test_classes: Classes = field(default_factory=dict)
+    meanings: Meanings = field(default_factory=dict)
+    test_meanings: Meanings = field(default_factory=dict)
+    classes: Classes = POLARITY
 
     @property
     def first_table(self) -> Part | None:
@@ -110,15 +112,20 @@ class Reading:
                 notes.warn(
                     f"Left out {plural(len(paths), 'file')} ({reason}): {abbreviate(paths, 3)}."
                 )
-        if self.classes:
-            notes.tell(f"Labels: {_meanings(self.classes)}.")
-        if not self.test_classes.items() <= self.classes.items():
-            notes.tell(f"Labels in the test set: {_meanings(self.test_classes)}.")
+        if self.classes != POLARITY:
+            notes.tell(_describe_own(self.classes))
+        elif self.meanings:
+            notes.tell(f"Labels: {_meanings(self.meanings)}.")
+        if own := dict(self.test_meanings.items() - self.meanings.items()):
+            shown = self.test_meanings if self.classes == POLARITY else own
+            notes.tell(f"Labels in the test set: {_meanings(shown)}.")
         return notes
 
     def to_json(self) -> dict[str, Any]:
         """What a workspace keeps of it: the first table's record, and the classes."""
-        kept: dict[str, Any] = {"classes": self.classes}
+        kept: dict[str, Any] = {"classes": self.meanings}
+        if self.classes != POLARITY:
+            kept["own_classes"] = asdict(self.classes)
         if (first := self.first_table) and first.table:
             kept |= {"form": first.form._asdict(), "table": asdict(first.table)}
         return kept
@@ -131,7 +138,8 @@ class Reading:
             form = Form(**kept["form"] | {"format": Format(kept["form"]["format"])})
             table = Table(**kept["table"] | {"header": tuple(kept["table"]["header"])})
             parts.append(Part("", form, table))
-        return cls("", parts, {}, kept.get("classes", {}))
+        classes = Classes.from_json(kept.get("own_classes"))
+        return cls("", parts, {}, kept.get("classes", {}), classes=classes)
 
     def _describe(self, part: Part, table: Table) -> str:
         form, words = part.form, [str(part.form.format)]
@@ -155,11 +163,20 @@ class Reading:
         return f"{', '.join(words)}; {', '.join(columns)}"
 
 
-def _meanings(classes: Classes) -> str:
+def _describe_own(classes: Classes) -> str:
+    names = list(map(repr, classes.names))
+    if len(classes) == 2:
+        return f"Labels: neither is known as positive. {names[1]} scores above 0, {names[0]} below."
+    if classes.ratings:
+        return f"Labels: {len(classes)} classes, in the order {' < '.join(names)}."
+    return f"Labels: {len(classes)} classes, in no order: {', '.join(names)}."
+
+
+def _meanings(labels: Meanings) -> str:
     words = {1: "positive", -1: "negative", 0: "no label", None: "left out"}
     meanings = []
     for side, word in words.items():
-        if labels := sorted(label for label, meant in classes.items() if meant == side):
-            verb = "is" if len(labels) == 1 else "are"
-            meanings.append(f"{abbreviate(map(repr, labels), 10)} {verb} {word}")
+        if alike := sorted(label for label, meant in labels.items() if meant == side):
+            verb = "is" if len(alike) == 1 else "are"
+            meanings.append(f"{abbreviate(map(repr, alike), 10)} {verb} {word}")
     return "; ".join(meanings)

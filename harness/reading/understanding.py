@@ -1,7 +1,6 @@
 """The one step that looks at an input, and returns the record of how it is to be read."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import combinations
 
@@ -15,10 +14,11 @@ from harness.reading.grids import filled
 from harness.reading.headers import find_header
 from harness.reading.inputs import Brief, Input, Purpose
 from harness.reading.layout import Member
+from harness.reading.meanings import settle_labels
 from harness.reading.members import corpus_members, new_text_members
 from harness.reading.options import ReadOptions
 from harness.reading.reader import Reviews, read_part
-from harness.reading.record import Classes, Form, Format, Part, Reading, Table
+from harness.reading.record import Form, Format, Part, Reading, Table
 
 
 def understand_corpus(
@@ -31,23 +31,8 @@ def understand_corpus(
     )
     reading = Reading(root, _parts(source, members, brief), layout.left_out)
     _leave_out_copies(source, reading)
-
     _refuse_a_mixture(reading, (corpus or reading).holds_vectors)
-
-    others, test = _first_places(source, reading)
-    given = labels.given_classes(options)
-    if corpus:
-        reading.classes, test = corpus.classes, others | test
-    else:
-        others = others or test
-        if reading.holds_vectors and "0" in others and not given:
-            raise HarnessError(
-                f"{others['0']}: to SVMlight the label 0 means unknown, not negative. Write -1, or "
-                "give --positive 1 with --negative 0, or with --negative -1 to leave those out."
-            )
-        reading.classes = labels.find_classes(others, given, {})
-    unknown: Classes = {"0": 0} if reading.holds_vectors else {}
-    reading.test_classes = labels.find_classes(test, given, unknown | reading.classes)
+    settle_labels(source, reading, options, corpus)
     return reading
 
 
@@ -81,7 +66,7 @@ def _refuse_a_mixture(reading: Reading, wants_vectors: bool) -> None:
 def _brief(options: ReadOptions, purpose: Purpose, corpus: Reading | None) -> Brief:
     if corpus is None:
         return Brief(options, purpose)
-    return Brief(options, purpose, corpus.first_table, corpus.classes)
+    return Brief(options, purpose, corpus.first_table, corpus.meanings)
 
 
 def _parts(
@@ -211,22 +196,3 @@ def _leave_out_copies(source: Input, reading: Reading) -> None:
 
 def _pairs(reviews: Reviews) -> set[tuple[str, str]]:
     return set(zip(map(str.strip, reviews.texts), reviews.labels))
-
-
-def _first_places(source: Input, reading: Reading) -> tuple[dict[str, str], dict[str, str]]:
-    """Where each label first stands: outside the test split, and in it."""
-    others: dict[str, str] = {}
-    test: dict[str, str] = {}
-    for part in reading.parts:
-        for label, split, place in _firsts(source, reading, part):
-            if label:
-                (test if split == "test" else others).setdefault(label, place)
-    return others, test
-
-
-def _firsts(source: Input, reading: Reading, part: Part) -> Iterable[tuple[str, str, str]]:
-    if part.table is None:
-        return [(labels.spelling(part.label), part.split, reading.name(part.path))]
-    reviews = read_part(source, reading, part)
-    kinds = list(zip(reviews.labels, reviews.splits))
-    return [(*kind, reviews.place(kinds.index(kind))) for kind in list(dict.fromkeys(kinds))[:1000]]

@@ -4,12 +4,12 @@ import json
 from typing import Any
 
 from harness.plain_text import one_line
-from harness.report import plots, prose, searches, tables
+from harness.report import by_class, plots, prose, searches, tables
 from harness.report.attributes import WANTED, attribute_table, find_attributes
 from harness.report.misses import Review, find_misses, worst_errors
 from harness.report.render import render
 from harness.report.run import Run
-from harness.report.table import CHOSEN_NOTE, Table, Tables
+from harness.report.table import Table, Tables
 from harness.results import CROSS_VALIDATION, MAIN, REPLICATION, file_stem
 
 _TEMPLATES = {
@@ -22,7 +22,8 @@ _TEMPLATES = {
 def build_report(run: Run) -> tuple[Tables, dict[str, bytes | str]]:
     """The tables, and every file to write, by its path in the results folder."""
     made = tables.headline_tables(run)
-    made |= {"confusion": tables.confusion(run), "significance": tables.significance(run)}
+    made |= {"confusion": by_class.confusion(run), "classes": by_class.class_scores(run)}
+    made |= {"measures": by_class.measures(run), "significance": tables.significance(run)}
     drawn: dict[str, bytes] = {}
     if run.held_out and run.results.folder != REPLICATION:
         drawn["plots/accuracy.svg"] = plots.accuracy(made["accuracy"], run.held_out)
@@ -33,7 +34,7 @@ def build_report(run: Run) -> tuple[Tables, dict[str, bytes | str]]:
         "results": run.results,
         "tables": made,
         "summary": prose.summary(run, made),
-        "chosen_note": CHOSEN_NOTE,
+        "confusion_matrix": by_class.confusion_matrix,
         "models": [_model(run, name, drawn) for name in run.results.scored],
         "versions": _versions(run),
     }
@@ -43,7 +44,8 @@ def build_report(run: Run) -> tuple[Tables, dict[str, bytes | str]]:
         made["folds"] = tables.by_fold(run)
     else:
         misses = find_misses(run)
-        findings, missed = (find_attributes(misses), misses.missed) if run.has_texts else ([], [])
+        missed = misses.missed if run.has_texts else []
+        findings = find_attributes(misses) if run.has_texts and run.is_polar else []
         painter, weights = _word_weights(run)
         made |= {"misclassified": misses.table(), "attributes": attribute_table(findings)}
         made |= {"splits": tables.splits(run), "strongest": searches.strongest(run)}
@@ -87,7 +89,7 @@ def _as_toml(name: str, table: dict[str, Any] | None) -> str:
 def _word_weights(run: Run) -> tuple[str | None, dict[str, float]]:
     """The first classifier whose features are plain words, and its strongest weights."""
     for name in sorted(run.results.scored, key=lambda name: name != tables.REFERENCE):
-        if (details := run.results.details.get(name, {})).get("words"):
+        if (details := run.results.details.get(name, {})).get("words") and run.is_polar:
             return name, dict(details["strongest"]["pos"] + details["strongest"]["neg"])
     return None, {}
 

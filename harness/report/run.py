@@ -9,6 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from harness.arrays import Array
+from harness.classes import POLARITY, Classes
+from harness.metrics import confusion_matrix
 from harness.predictions import TIE, Prediction
 from harness.reading.names import SPLITS
 from harness.reading.record import Reading
@@ -26,12 +28,13 @@ class Answers:
     labels: Array
     predicted: Array
     scores: Array
+    classes: Classes
 
     @classmethod
-    def of(cls, rows: list[Prediction]) -> "Answers":
+    def of(cls, rows: list[Prediction], classes: Classes) -> "Answers":
         """From rows in any order. The answers are in the order of their ids."""
         _, _, ids, labels, scores, predicted = zip(*sorted(rows, key=attrgetter("id")))
-        return cls(ids, np.array(labels), np.array(predicted), np.array(scores, float))
+        return cls(ids, np.array(labels), np.array(predicted), np.array(scores, float), classes)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -50,10 +53,20 @@ class Answers:
         """The number of reviews with this label and this answer."""
         return int(((self.labels == label) & (self.predicted == predicted)).sum())
 
+    @cached_property
+    def confusion(self) -> Array:
+        """A row for each true class, and a column for each answer. The last column counts ties."""
+        places = {TIE: len(self.classes)} | {name: n for n, name in enumerate(self.classes.names)}
+        truth, answers = (
+            np.fromiter(map(places.__getitem__, names.tolist()), int)
+            for names in (self.labels, self.predicted)
+        )
+        return confusion_matrix(truth, answers, len(self.classes))
+
     @property
     def tied(self) -> int:
         """The number of ties."""
-        return int((self.predicted == TIE).sum())
+        return int(self.confusion[:, -1].sum())
 
 
 @dataclass(frozen=True)
@@ -69,10 +82,33 @@ class Run:
         """Whether its reviews were scored fold by fold."""
         return self.results.folder != MAIN
 
+    @cached_property
+    def reading(self) -> Reading:
+        """How its corpus was read."""
+        return Reading.from_json(self.results.corpus.get("reading", {}))
+
+    @property
+    def classes(self) -> Classes:
+        """The classes of its corpus."""
+        return self.reading.classes
+
+    @property
+    def is_polar(self) -> bool:
+        """Whether its classes are pos and neg."""
+        return self.classes == POLARITY
+
+    @cached_property
+    def class_sizes(self) -> dict[str, list[int]]:
+        """For each split or fold, the number of reviews in each class."""
+        return {
+            split: [sizes.get("classes", sizes)[name] for name in self.classes.names]
+            for split, sizes in self.results.corpus["splits"].items()
+        }
+
     @property
     def has_texts(self) -> bool:
         """Whether its corpus had texts, and not vectors in SVMlight's format."""
-        return not Reading.from_json(self.results.corpus.get("reading", {})).holds_vectors
+        return not self.reading.holds_vectors
 
     @property
     def since_test_shown(self) -> dict[str, list[str]] | None:
@@ -100,7 +136,11 @@ class Run:
                 if self.is_folded:
                     grouped[POOLED][row.classifier].append(row)
         return {
-            split: {name: Answers.of(rows[name]) for name in self.results.scored if name in rows}
+            split: {
+                name: Answers.of(rows[name], self.classes)
+                for name in self.results.scored
+                if name in rows
+            }
             for split, rows in grouped.items()
         }
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from itertools import zip_longest
 
+from harness.classes import POLARITY
 from harness.report.run import Run
 from harness.report.statistics import percent, rate
 from harness.report.table import Row, Table
@@ -26,6 +27,8 @@ def trials(run: Run, name: str) -> Table:
             row["accuracy"] = percent(right, total)
         else:
             row |= rate("accuracy", right, total)
+        if f1 := [trial["macro_f1"] for trial in same if "macro_f1" in trial]:
+            row["macro_F1"] = round(sum(f1) / len(f1), 2)
         rows.append(row | ({"folds_won": chosen} if run.is_folded else {"chosen": bool(chosen)}))
     return Table.of(rows)
 
@@ -52,12 +55,19 @@ def strongest(run: Run) -> Table:
     rows = []
     for name in run.results.scored:
         if sides := run.results.details.get(name, {}).get("strongest"):
-            rows += [{"classifier": name} | row for row in strongest_table(sides).rows[:_STRONGEST]]
+            sides = {label: terms[:_STRONGEST] for label, terms in sides.items()}
+            rows += [{"classifier": name} | row for row in strongest_table(sides).rows]
     return Table.of(rows, "classifier")
 
 
 def strongest_table(sides: dict[str, list[tuple[str, float]]]) -> Table:
-    """One model's positive and negative features, side by side."""
+    """One model's positive and negative features side by side, or else each class's in turn."""
+    if sides.keys() != set(POLARITY.names):
+        return Table.of(
+            {"class": name, "feature": term, "weight": weight}
+            for name, terms in sides.items()
+            for term, weight in terms
+        )
     pairs = zip_longest(sides["pos"], sides["neg"], fillvalue=(None, None))
     return Table.of(
         {"positive": p, "weight": pw, "negative": n, "its_weight": nw} for (p, pw), (n, nw) in pairs

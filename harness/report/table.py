@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tabulate import tabulate, tabulate_formats
@@ -13,8 +13,8 @@ from harness.spreadsheets import guard, to_csv
 
 Row = dict[str, Any]
 
-CHOSEN_MARK = "†"
-CHOSEN_NOTE = f"{CHOSEN_MARK} The score that its settings were chosen on, so it flatters."
+CHOSEN_MARK, CAVEAT_MARK = "†", "‡"
+_CHOSEN_NOTE = "The score that its settings were chosen on, so it flatters."
 
 _MARKDOWN = re.compile(
     r"[\\`*\[\]<>|#&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE
@@ -39,6 +39,7 @@ class Table:
 
     columns: list[str]
     rows: list[Row]
+    headings: dict[str, str] = field(default_factory=dict)  # what people see for some columns
 
     @classmethod
     def of(cls, rows: Iterable[Row], *first_columns: str) -> "Table":
@@ -53,7 +54,20 @@ class Table:
     def where(self, **wanted: object) -> "Table":
         """The rows with these values, without those columns."""
         rows = [row for row in self.rows if all(row.get(k) == v for k, v in wanted.items())]
-        return Table([name for name in self.columns if name not in wanted], rows)
+        return replace(self, columns=[n for n in self.columns if n not in wanted], rows=rows)
+
+    def headed(self, headings: dict[str, str]) -> "Table":
+        """The same table, with these headings for people to read."""
+        return replace(self, headings=self.headings | headings)
+
+    @property
+    def notes(self) -> list[str]:
+        """What the marks in its cells mean."""
+        notes = [f"{CHOSEN_MARK} {_CHOSEN_NOTE}"] * any(
+            row.get("chosen_on") in self.columns for row in self.rows
+        )
+        caveats = dict.fromkeys(row["caveat"] for row in self.rows if row.get("caveat"))
+        return notes + [f"{CAVEAT_MARK} This flatters: {caveat}." for caveat in caveats]
 
     def to_csv(self) -> str:
         """The table as CSV."""
@@ -61,13 +75,15 @@ class Table:
 
     def to_text(self, style: str = "simple") -> str:
         """The table in one of tabulate's formats."""
-        shown = [c for c in self.columns if not c.endswith(("_low", "_high", "chosen_on"))]
+        shown = [
+            c for c in self.columns if not c.endswith(("_low", "_high", "chosen_on", "caveat"))
+        ]
         escape = _escape_for(style)
         columns = [[escape(cell) for cell in self._cells(name)] for name in shown]
         is_numeric = [any(_is_number(row.get(name)) for row in self.rows) for name in shown]
         return tabulate(
             zip(*columns),
-            [name.replace("_", " ") for name in shown],
+            [escape(self.headings.get(name, name.replace("_", " "))) for name in shown],
             _ESCAPING_TWINS.get(style, style),
             disable_numparse=True,
             colalign=["right" if numeric else "left" for numeric in is_numeric] if self else None,
@@ -82,7 +98,9 @@ class Table:
             cell = _spelled(value, decimals)
             if value is not None and f"{name}_low" in row:
                 cell += f" ({row[f'{name}_low']:.1f}–{row[f'{name}_high']:.1f})"
-            cells.append(f"{CHOSEN_MARK} {cell}" if row.get("chosen_on") == name else cell)
+            marks = CHOSEN_MARK * (row.get("chosen_on") == name)
+            marks += CAVEAT_MARK * (bool(row.get("caveat")) and _is_number(value))
+            cells.append(f"{marks} {cell}" if marks else cell)
         return cells
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from harness.predictions import TIE
+from harness.report.by_class import accuracy_misleads, balance
 from harness.report.paper import CLEANED, PAPER
 from harness.report.run import POOLED, Answers, Run
 from harness.report.statistics import holm, mcnemar, percent, rate
@@ -10,7 +11,6 @@ from harness.report.table import Row, Table, Tables
 from harness.results import REPLICATION
 
 REFERENCE = "unigrams"
-_UNBALANCED_FROM = 0.52  # the larger class's share
 
 
 def headline_tables(run: Run) -> Tables:
@@ -18,20 +18,24 @@ def headline_tables(run: Run) -> Tables:
     if run.results.folder == REPLICATION:
         return {"accuracy": accuracy(run), "replication": replication(run)}
     made = {"feature_counts": feature_counts(run), "accuracy": accuracy(run)}
+    if accuracy_misleads(run):
+        made["balance"] = balance(run)
     return made if run.is_folded else made | {"baseline": baseline(run)}
 
 
 def splits(run: Run) -> Table:
     """The number of reviews of each class in each split."""
-    by_split = run.results.corpus["splits"]
-    columns = {"pos": "positive", "neg": "negative"}
-    for key, column in (("unlabelled", "unlabelled"), ("shared", "repeats")):
-        if any(sizes[key] for sizes in by_split.values()):
-            columns[key] = column
-    return Table.of(
-        {"split": split} | {column: sizes[key] for key, column in columns.items()}
-        for split, sizes in by_split.items()
-    )
+    by_split, rows = run.results.corpus["splits"], []
+    extras = {"unlabelled": "unlabelled", "repeats": "shared"}
+    extras = {name: key for name, key in extras.items() if any(s[key] for s in by_split.values())}
+    headings = {f"class_{n}": name for n, name in enumerate(run.classes.names, 1)}
+    for split, sizes in by_split.items():
+        if run.is_polar:
+            row = {"split": split, "positive": sizes["pos"], "negative": sizes["neg"]}
+        else:
+            row = {"split": split} | dict(zip(headings, run.class_sizes[split]))
+        rows.append(row | {name: sizes[key] for name, key in extras.items()})
+    return Table.of(rows).headed(headings)
 
 
 def feature_counts(run: Run) -> Table:
@@ -59,6 +63,8 @@ def accuracy(run: Run) -> Table:
                 row |= rate(split, answers.right, len(answers))
         if run.results.records[name].judged_on == "validation":
             row["chosen_on"] = "validation"
+        if caveat := run.results.records[name].caveat:
+            row["caveat"] = caveat
         rows.append(row)
     intervals = [f"{split}{end}" for split in shown for end in ("", "_low", "_high")]
     return Table.of(rows, "classifier", *intervals)
@@ -106,42 +112,6 @@ def _favoured_by_ties(training: Answers) -> str:
         return training.count(label, TIE), int((training.labels == label).sum())
 
     return max(("pos", "neg"), key=claim)
-
-
-def is_unbalanced(run: Run) -> bool:
-    """Whether one class is so much the larger that accuracy alone would mislead."""
-    sizes = run.results.corpus["splits"].values()
-    pairs = [(s["pos"], s["neg"]) for s in sizes]
-    if run.is_folded:
-        pairs = [(sum(s["pos"] for s in sizes), sum(s["neg"] for s in sizes))]
-    return any(max(pair) > _UNBALANCED_FROM * sum(pair) for pair in pairs)
-
-
-def confusion(run: Run) -> Table:
-    """What each classifier called the reviews of each class."""
-    rows, adds_balance = [], is_unbalanced(run)
-    for split in run.held_out:
-        for name, answers in run.answers[split].items():
-            row: Row = {"classifier": name, "split": split}
-            for label in ("pos", "neg"):
-                row |= {f"{label}_as_{said}": answers.count(label, said) for said in ("pos", "neg")}
-            row["tied"] = answers.tied
-            if adds_balance:
-                larger = max(int((answers.labels == label).sum()) for label in ("pos", "neg"))
-                row |= {
-                    "macro_F1": _macro_f1(answers),
-                    "majority_rate": percent(larger, len(answers)),
-                }
-            rows.append(row)
-    return Table.of(rows, "classifier", "split")
-
-
-def _macro_f1(answers: Answers) -> float:
-    def f1(label: str) -> float:
-        both = (answers.labels == label).sum() + (answers.predicted == label).sum()
-        return float(2 * answers.count(label, label) / max(both, 1))
-
-    return percent((f1("pos") + f1("neg")) / 2)
 
 
 def significance(run: Run) -> Table:

@@ -1,6 +1,6 @@
 """SVMlight's example files: `+1 3:1 17:0.25 # comment`, one example a line."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,7 +15,6 @@ LARGEST_VALUE = 1e15
 
 OTHER_FIELDS = ("qid:", "sid:", "cost:")  # a line may have these beside its features
 
-_LABELS = {1: b"+1", -1: b"-1", 0: b"0"}
 _VALUES_AT_ONCE = 2**18
 _STEPS = 10**5  # in one unit
 
@@ -55,7 +54,7 @@ def format_examples(
     spelled_values = np.array([f":{v}".removesuffix(".0") for v in map(str, values)], "S")
     spelled_ids = _spell_ids(matrix.shape[1])
     cell = np.dtype([("id", spelled_ids.dtype), ("value", spelled_values.dtype)])
-    starts = list(map(_LABELS.__getitem__, labels.tolist()))
+    starts = _spell_labels(labels)
     if costs is not None:
         starts = [b"%s cost:%r" % pair for pair in zip(starts, costs.tolist())]
     for first, last in _batches(matrix.indptr):
@@ -71,6 +70,12 @@ def format_examples(
             for label, (a, b), comment in rows
         ]
         yield b"".join(lines).translate(None, b"\0")
+
+
+def relabelled(lines: Iterable[bytes], labels: Array) -> Iterator[bytes]:
+    """The lines of an example file with other labels, which is far quicker than writing anew."""
+    for label, line in zip(_spell_labels(labels), lines, strict=True):
+        yield label + line[line.index(b" ") :]
 
 
 def parse_example(line: str) -> Example:
@@ -95,6 +100,11 @@ def _distinct_values(data: Array) -> tuple[Array, Callable[[Array], Array]]:
         table[steps(values)] = np.arange(len(values))
         return values, lambda some: table.take(steps(some))
     return values, lambda some: np.searchsorted(values, some)
+
+
+def _spell_labels(labels: Array) -> list[bytes]:
+    spelled = {label: b"%+.12g" % label if label else b"0" for label in set(labels.tolist())}
+    return list(map(spelled.__getitem__, labels.tolist()))
 
 
 def _spell_ids(count: int) -> Array:

@@ -6,6 +6,7 @@ from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import vstack
 
 from harness import cancellation
 from harness.arrays import Array, Sparse
@@ -19,7 +20,7 @@ class Hyperplane(NamedTuple):
     """A linear model."""
 
     weights: Array
-    bias: float  # a score is weights · x + bias
+    bias: float | Array  # a score is weights · x + bias; several classes have a column each
 
     def scores(self, matrix: Sparse) -> Array:
         """A score for each row."""
@@ -46,7 +47,7 @@ class Expansion(NamedTuple):
     kernel: KernelParameters
     vectors: Sparse
     multipliers: Array  # each one's alpha times its label
-    bias: float
+    bias: float | Array
 
     def scores(self, matrix: Sparse) -> Array:
         """A score for each row."""
@@ -75,6 +76,20 @@ class Expansion(NamedTuple):
                 yield np.exp(-gamma * (own_squares - 2 * products + squares))
             else:
                 yield np.tanh(scale * products + constant)
+
+
+Function = Hyperplane | Expansion
+
+
+def combined(functions: Sequence[Function], table: Array) -> Function:
+    """The function whose scores are those of several, and then 1, times a table."""
+    bias = np.array([*(function.bias for function in functions), 1]) @ table
+    planes = [function.weights for function in functions if isinstance(function, Hyperplane)]
+    if planes:
+        return Hyperplane(np.column_stack(planes) @ table[:-1], bias)
+    kernels, vectors, multipliers, _ = zip(*functions)
+    spread_out = [np.multiply.outer(own, row) for own, row in zip(multipliers, table)]
+    return Expansion(kernels[0], vstack(vectors, format="csr"), np.concatenate(spread_out), bias)
 
 
 class Solution(NamedTuple):
@@ -116,7 +131,7 @@ def read_model(lines: Iterator[bytes], names: Sequence[str]) -> Solution:
     if not values:
         raise ValueError("it has no support vectors")
     multipliers = np.zeros(len(names))
-    multipliers[supporting] = values
+    np.add.at(multipliers, supporting, values)  # in regression, an example may stand twice
     if not (math.isfinite(threshold) and np.isfinite(multipliers).all()):
         raise ValueError("its numbers are not finite")
     return Solution(kernel, multipliers, -threshold)

@@ -1,7 +1,7 @@
 """The command lines of `svm_learn` and `svm_classify`."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from typing import Any, Literal, NewType, Self
 
@@ -35,6 +35,7 @@ class LearnOptions:
     gamma: float | None = None
     coef0: Signed | None = None
     bias: bool = True
+    is_regression: bool = field(default=False, metadata={"is_setting": False})
 
     def check(self) -> None:
         """Raise for a value that SVMlight would ignore, or answer with its help text."""
@@ -57,7 +58,7 @@ class LearnOptions:
         """The command that trains on `train.dat`, maybe from given alphas, and writes `model`."""
         self.check()
         number, kernel_flags = _KERNELS[self.kernel]
-        flags = ["-z", "c"] + (["-t", str(number)] if number else [])
+        flags = ["-z", "r" if self.is_regression else "c"] + (["-t", str(number)] if number else [])
         for name, flag in ({"c": "-c", "j": "-j"} | kernel_flags).items():
             if (value := getattr(self, name)) is not None:
                 flags += [flag, str(value) if name == "degree" else repr(float(value))]

@@ -11,7 +11,7 @@ from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from harness import cancellation
 from harness.blobs import Blob
@@ -22,8 +22,7 @@ from harness.svmlight.binaries import find_binaries
 Input: TypeAlias = "Blob | Future[bytes]"
 
 _POLL_SECONDS = 0.1
-_STUCK_SECONDS = 10  # and one more for each MiB of input, times the slowness of its steps
-_FEWEST_STEPS = 100  # in that time; a healthy run takes thousands
+_FEWEST_STEPS = 100  # before patience runs out; a healthy run takes thousands
 
 
 class SVMLightError(HarnessError):
@@ -44,6 +43,13 @@ class NoConvergence(SVMLightError):
     """`svm_learn` gave up, or was stopped, before it found the optimum."""
 
 
+class Patience(NamedTuple):
+    """How long `svm_learn` may go on with hardly a step."""
+
+    seconds: float = 10
+    for_each_mebibyte: float = 1  # of its input
+
+
 @dataclass(frozen=True)
 class RunLocation:
     """Where the programs run. The default suits any machine, and so a cluster's workers."""
@@ -53,12 +59,12 @@ class RunLocation:
 
 
 def run(
-    command: list[str], inputs: Mapping[str, Input], location: RunLocation, slowness: float = 1
+    command: list[str], inputs: Mapping[str, Input], location: RunLocation, patience: Patience
 ) -> tuple[Blob, str]:
     """Return the file named last in the command, and what the program printed."""
     program = find_binaries(location.binaries) / command[0]
     size = sum(file.size for file in inputs.values() if isinstance(file, Blob))
-    patience = _STUCK_SECONDS + slowness * size / 2**20
+    seconds = patience.seconds + patience.for_each_mebibyte * size / 2**20
     # Long paths overflow its buffers, so it works in a folder of its own on short names.
     with tempfile.TemporaryDirectory(dir=location.scratch) as folder, ExitStack() as stack:
         stdin = subprocess.DEVNULL  # its help text waits for a key
@@ -76,7 +82,7 @@ def run(
             stderr=subprocess.STDOUT,
         ) as child:
             try:
-                printed = _wait(child, command, patience).decode(errors="replace")
+                printed = _wait(child, command, seconds).decode(errors="replace")
             finally:
                 child.kill()
         output = Path(folder, command[-1])

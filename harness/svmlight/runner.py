@@ -16,10 +16,10 @@ from harness.arrays import Array, Sparse, distinct, squared_lengths
 from harness.blobs import Blob
 from harness.errors import HarnessError, TooLittleData
 from harness.svmlight import process
-from harness.svmlight.examples import canonical, format_examples
-from harness.svmlight.model import Expansion, Hyperplane, Solution, read_model
+from harness.svmlight.examples import canonical, format_examples, relabelled
+from harness.svmlight.model import Function, Solution, read_model
 from harness.svmlight.options import CLASSIFY, START, TRAINING, LearnOptions, Signed
-from harness.svmlight.process import NoConvergence, RunLocation, SVMLightError
+from harness.svmlight.process import NoConvergence, Patience, RunLocation, SVMLightError
 from harness.svmlight.warm_start import alpha_limits, format_alphas, is_large, is_optimal
 
 # It widens its tolerance of 0.001 tenfold when it meets rounding trouble; once is harmless.
@@ -27,9 +27,11 @@ _LOOSEST_TOLERANCE = 0.01
 _RELAXED = re.compile(r"Relaxing epsilon on KT-Conditions \(([\d.]+)\)")
 # It solves for this many examples at a time, so fewer features make each step singular.
 _WORKING_SET = 10
-_KERNEL_SLOWNESS = 20  # how many times as long a step may take with a kernel
+_USUAL, _WITH_A_KERNEL, _WITH_A_REMEDY = Patience(), Patience(10, 20), Patience(1, 1)
 _ROUNDING = 1e-5
 _BYTES_FOR_A_VALUE, _SHARED_FROM_BYTES = 6, 2**23
+
+Running = Future[tuple[Blob, str]]  # the file that a program writes, and what it prints
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +49,7 @@ class Trained(NamedTuple):
     """The model file that `svm_learn` wrote, the same in arrays, and how it was made."""
 
     model: Blob
-    function: Hyperplane | Expansion
+    function: Function
     command: list[str]
     inputs: dict[str, Blob]  # the files that the command read, as far as they are still at hand
 
@@ -63,63 +65,74 @@ class SVMLight:
 
     def learn(self, examples: Examples, options: LearnOptions) -> Trained:
         """Train a model. That of a linear kernel comes as a hyperplane."""
-        examples = examples._replace(matrix=canonical(examples.matrix))
-        matrix, labels, names, _ = examples
-        if set(labels.tolist()) != {1, -1}:
+        return self.learn_each(examples, [examples.labels], options)[0]
+
+    def learn_each(
+        self, examples: Examples, labellings: Sequence[Array], options: LearnOptions
+    ) -> list[Trained]:
+        """Train a model for each of several ways to label the same examples."""
+        examples = examples._replace(matrix=canonical(examples.matrix), labels=labellings[0])
+        if not options.is_regression and any(set(y.tolist()) != {1, -1} for y in labellings):
             raise HarnessError("Training needs examples labelled +1 and -1, and no others.")
-        if not matrix.nnz:
+        if not examples.matrix.nnz:
             raise TooLittleData("no training example has any feature")
-        if len(set(names)) != len(labels):
+        if len(set(examples.names)) != len(examples.labels):
             raise HarnessError("Each training example needs a name of its own.")
-        inputs = {TRAINING: self.as_file(format_examples(*examples))}
-        if options.kernel != "linear":
-            model, solution = self._solve(inputs, names, options)
-            return Trained(model, solution.expansion(matrix), options.command(), inputs)
-        gets_start = is_large(matrix, self.models_are_kept)
-        if gets_start and (trained := self._learn_from_a_start(examples, inputs, options)):
-            return trained
-        if options.bias and matrix.shape[1] == 1 and (matrix.data != 1).any():
-            return self._learn_with_constant(examples, inputs, options)
-        try:
-            model, solution = self._solve(inputs, names, options)
-        except NoConvergence:
-            if matrix.shape[1] >= _WORKING_SET or not options.bias:
-                raise
-            return self._learn_with_constant(examples, inputs, options)
-        return Trained(model, solution.hyperplane(matrix), options.command(), inputs)
+        first = self.as_file(format_examples(*examples))
+        if len(labellings) == 1:
+            return [self._learn(examples, first, options)]
+
+        def learn_one(labels: Array) -> Trained:
+            with first.open() as lines:
+                file = self.as_file(relabelled(lines, labels))
+            return self._learn(examples._replace(labels=labels), file, options)
+
+        with cancellation.pools() as pool:
+            return list(pool(self.processes).map(learn_one, labellings))
 
     def classify(self, trained: Trained, matrix: Sparse) -> Array:
         """`svm_classify`'s scores, checked against the model's own numbers."""
-        matrix, count = canonical(matrix), matrix.shape[0]
+        return self.classify_each([trained], matrix)[:, 0]
+
+    def classify_each(self, models: Sequence[Trained], matrix: Sparse) -> Array:
+        """The same, with a column for each of several models."""
+        matrix = canonical(matrix)
         # Each process reads the whole model, which pays only where the examples are the larger.
-        has_many = _BYTES_FOR_A_VALUE * matrix.nnz > max(trained.model.size, _SHARED_FROM_BYTES)
-        bounds = np.linspace(0, count, 1 + (self.processes if has_many else 1)).astype(int)
-        running = []
-        for start, end in pairwise(distinct(bounds).tolist()):
-            lines = format_examples(
-                matrix[start:end], np.zeros(end - start, int), [""] * (end - start)
-            )
-            running.append(
-                self._start(CLASSIFY, {"test.dat": self.as_file(lines), "model": trained.model})
-            )
-        outputs, printed = zip(*(future.result() for future in running))
-        try:
-            scores = np.array([s for o in outputs for s in o.read().split(b"\n")[:-1]], float)
-        except ValueError:
-            scores = np.empty(0)
-        if len(scores) != count:
-            raise SVMLightError(CLASSIFY, f"gave {len(scores)} of {count} scores", printed[-1])
-        errors = np.abs(scores - trained.function.scores(matrix))
-        is_exact = (errors <= _ROUNDING).all()
-        if not (
-            is_exact or (errors <= _ROUNDING * (1 + trained.function.magnitudes(matrix))).all()
-        ):
-            raise SVMLightError(CLASSIFY, "gave scores that are not the model's", printed[-1])
-        return scores
+        has_many = _BYTES_FOR_A_VALUE * matrix.nnz > max(models[0].model.size, _SHARED_FROM_BYTES)
+        bounds = np.linspace(0, matrix.shape[0], 1 + (self.processes if has_many else 1))
+        running: list[list[Running]] = [[] for _ in models]
+        for start, end in pairwise(distinct(bounds.astype(int)).tolist()):
+            unknown, unnamed = np.zeros(end - start, int), [""] * (end - start)
+            file = self.as_file(format_examples(matrix[start:end], unknown, unnamed))
+            for trained, own in zip(models, running):
+                own.append(
+                    self._start(CLASSIFY, {"test.dat": file, "model": trained.model}, _USUAL)
+                )
+        return np.column_stack([_scores(*pair, matrix) for pair in zip(models, running)])
 
     def as_file(self, pieces: Iterable[bytes]) -> Blob:
         """A temporary file where the programs can get at it without a copy."""
         return Blob(pieces, self.location.scratch)
+
+    def _learn(self, examples: Examples, file: Blob, options: LearnOptions) -> Trained:
+        matrix, names, inputs = examples.matrix, examples.names, {TRAINING: file}
+        if options.kernel != "linear":
+            model, solution = self._solve(inputs, names, options, _WITH_A_KERNEL)
+            return Trained(model, solution.expansion(matrix), options.command(), inputs)
+        gets_start = is_large(matrix, self.models_are_kept) and not options.is_regression
+        if gets_start and (trained := self._learn_from_a_start(examples, inputs, options)):
+            return trained
+        if options.bias and matrix.shape[1] == 1 and (matrix.data != 1).any():
+            return self._learn_with_constant(examples, inputs, options)
+        has_remedy = matrix.shape[1] < _WORKING_SET and options.bias
+        try:
+            patience = _WITH_A_REMEDY if has_remedy else _USUAL
+            model, solution = self._solve(inputs, names, options, patience)
+        except NoConvergence:
+            if not has_remedy:
+                raise
+            return self._learn_with_constant(examples, inputs, options)
+        return Trained(model, solution.hyperplane(matrix), options.command(), inputs)
 
     def _learn_from_a_start(
         self, examples: Examples, inputs: dict[str, Blob], options: LearnOptions
@@ -129,7 +142,7 @@ class SVMLight:
         limits = alpha_limits(matrix, labels, costs, options)
         command = options.command(has_start=True)
         start: Future[bytes] = Future()
-        running = self._start(command, {**inputs, START: start})  # it reads the examples meanwhile
+        running = self._start(command, {**inputs, START: start}, _USUAL)  # it reads meanwhile
         try:
             from harness.svmlight import coordinate_descent  # slow to import
 
@@ -160,21 +173,24 @@ class SVMLight:
         scale = float(f"{lengths.mean() ** -2:.3g}")  # the model file keeps only a few digits
         c = None if options.c is None else options.c / scale
         options = replace(options, c=c, kernel="poly", degree=1, gamma=scale, coef0=Signed(1))
-        model, solution = self._solve(inputs, examples.names, options)
+        model, solution = self._solve(inputs, examples.names, options, _WITH_A_KERNEL)
         return Trained(
             model, solution.hyperplane(examples.matrix, scale), options.command(), inputs
         )
 
     def _solve(
-        self, inputs: dict[str, Blob], names: Sequence[str], options: LearnOptions
+        self,
+        inputs: dict[str, Blob],
+        names: Sequence[str],
+        options: LearnOptions,
+        patience: Patience,
     ) -> tuple[Blob, Solution]:
-        slowness = 1 if options.kernel == "linear" else _KERNEL_SLOWNESS
-        return _solution(options.command(), self._start(options.command(), inputs, slowness), names)
+        return _solution(options.command(), self._start(options.command(), inputs, patience), names)
 
     def _start(
-        self, command: list[str], inputs: Mapping[str, process.Input], slowness: float = 1
-    ) -> Future[tuple[Blob, str]]:
-        return self.executor.submit(process.run, command, inputs, self.location, slowness)
+        self, command: list[str], inputs: Mapping[str, process.Input], patience: Patience
+    ) -> Running:
+        return self.executor.submit(process.run, command, inputs, self.location, patience)
 
 
 @contextmanager
@@ -184,9 +200,7 @@ def running_svmlight(location: RunLocation, processes: int) -> Iterator[SVMLight
         yield SVMLight(pool(processes), location, processes)
 
 
-def _solution(
-    command: list[str], running: Future[tuple[Blob, str]], names: Sequence[str]
-) -> tuple[Blob, Solution]:
+def _solution(command: list[str], running: Running, names: Sequence[str]) -> tuple[Blob, Solution]:
     """Wait for `svm_learn`, and read its model."""
     model, printed = running.result()
     tolerance = max(map(float, _RELAXED.findall(printed)), default=0)
@@ -198,3 +212,20 @@ def _solution(
     except (ValueError, LookupError) as error:
         problem = f"left a broken model, as on a full disk or after an overflow: {error}"
         raise SVMLightError(command, problem, printed) from error
+
+
+def _scores(trained: Trained, running: list[Running], matrix: Sparse) -> Array:
+    """Wait for `svm_classify`, and check its scores."""
+    outputs, printed = zip(*(future.result() for future in running))
+    try:
+        scores = np.array([s for o in outputs for s in o.read().split(b"\n")[:-1]], float)
+    except ValueError:
+        scores = np.empty(0)
+    if len(scores) != matrix.shape[0]:
+        problem = f"gave {len(scores)} of {matrix.shape[0]} scores"
+        raise SVMLightError(CLASSIFY, problem, printed[-1])
+    errors = np.abs(scores - trained.function.scores(matrix))
+    is_exact = (errors <= _ROUNDING).all()
+    if not (is_exact or (errors <= _ROUNDING * (1 + trained.function.magnitudes(matrix))).all()):
+        raise SVMLightError(CLASSIFY, "gave scores that are not the model's", printed[-1])
+    return scores

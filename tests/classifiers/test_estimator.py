@@ -31,7 +31,7 @@ def test_unused_features_never_reach_svmlight():
     used = np.unique(hashed.indices)
     narrow = csr_array((hashed.data, np.searchsorted(used, hashed.indices), hashed.indptr))
     wide_svm, narrow_svm = (SVMLightClassifier().fit(X, labels) for X in (hashed, narrow))
-    assert wide_svm.trained_.model.read() == narrow_svm.trained_.model.read()
+    assert wide_svm.trained_[0].model.read() == narrow_svm.trained_[0].model.read()
     assert np.array_equal(wide_svm.coef_[0, used], narrow_svm.coef_[0])
     unseen = HashingVectorizer(n_features=2**28).transform(["superb and unheard-of", "unheard-of"])
     assert wide_svm.decision_function(unseen)[1] == pytest.approx(wide_svm.intercept_[0])

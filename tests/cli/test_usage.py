@@ -57,7 +57,7 @@ def test_the_default_run_imports_no_other_classifier(toy):
         (["train", "--corpus", "TOY", "--workspace", "file"], 1, "directory"),
         (["features", "mlp"], 2, "no feature files"),
         (["cv", "--corpus", "TOY", "--folds", "1"], 2, "at least 2"),
-        (["cv", "--corpus", "TOY", "--folds", "101"], 1, "one has 100"),
+        (["cv", "--corpus", "TOY", "--folds", "101"], 1, "negative has 100"),
         (["report"], 1, "no current results"),
         (["report", "--format", "word"], 2, "latex"),
         (["bundle"], 1, "no current results"),

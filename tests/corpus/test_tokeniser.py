@@ -28,6 +28,14 @@ def spelled(text):
         ("mr . smith ( who ? ) is\nhere .", "mr . smith ( who ? ) is | here ."),
         ("a -LRB- b -RRB-", "a ( b )"),
         ("AC/DC", "ac/dc"),
+        ("¡Qué bien! ¿No?", "¡ qué bien ! | ¿ no ?"),
+        ("房间很好。WiFi慢！", "房 间 很 好 。 | wifi 慢 ！"),
+        ("とても良いゲーム", "と て も 良 い ゲ ー ム"),
+        ("อร่อยดี", "อ ร่ อ ย ดี"),
+        ("बहुत अच्छा। ठीक", "बहुत अच्छा । | ठीक"),
+        ("정말 좋아요", "정말 좋아요"),
+        ("late😭😭ok👍🏽❤️🇹🇷", "late 😭 😭 ok 👍🏽 ❤ 🇹🇷"),
+        ("İYİ—col·lecció", "iyi — col·lecció"),
         ("The/DT writer/director/NN //SYM\n-LRB-/-LRB- U.S./NNP", "the writer/director / | ( u.s."),
         ("It\tPRP\nis\tVBZ\n.\t.\n\nGood\tJJ\n", "it is . | good"),
     ],
@@ -49,7 +57,9 @@ def test_pang_and_lees_tokens_and_lines_are_unchanged():
         assert tokens.lines(number) == [line.split() for line in text.split("\n") if line.strip()]
 
 
-pieces = st.sampled_from(["a", "B", " ", ".", "\n", "/NN ", '"', "\t", "&amp;", "\0", "é", "?)"])
+pieces = st.sampled_from(
+    ["a", "B", " ", ".", "\n", "/NN ", '"', "\t", "&amp;", "\0", "é", "?)", "。"]
+)
 
 
 @given(st.lists(st.lists(pieces).map("".join), min_size=1, max_size=5))

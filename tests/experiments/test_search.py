@@ -3,8 +3,9 @@ from pathlib import Path
 import pytest
 
 import harness
+from harness.classifiers.spec import parse_spec
 from harness.experiments.search import plan_search
-from tests.support import labelled, outputs, read_csv, real_data, toy_reviews, write_table
+from tests.support import labelled, outputs, read_csv, real_data, toy_reviews
 
 
 def test_the_best_on_validation_wins_and_every_trial_is_saved(toy):
@@ -48,10 +49,9 @@ def test_the_replication_is_near_the_authors_figures():
     assert "test folds included" in Path("results/replicate/report.md").read_text()
 
 
-@pytest.mark.parametrize(("repeats", "is_tried"), [(1, True), (3, False)])
-def test_the_candidate_for_short_texts_is_not_tried_on_long_ones(repeats, is_tried):
-    rows = [(name, " ".join([text] * repeats), label) for name, text, label in toy_reviews()]
-    harness.run_all("optimized", corpus=write_table(Path("toy.csv"), rows))
-    *others, for_short_texts = read_csv(Path("results/trials.csv"))
-    assert not any(trial["problem"] for trial in others)
-    assert ("not tried" not in for_short_texts["problem"]) == is_tried
+@pytest.mark.parametrize(("repeats", "has_letters"), [(1, {True}), (4, {False})])
+def test_only_the_candidates_that_suit_the_texts_are_tried(repeats, has_letters):
+    reviews = labelled([(i, " ".join([text] * repeats), y) for i, text, y in toy_reviews()])
+    tried = parse_spec("optimized").suited_to(reviews).candidates
+    assert len(tried) == 2
+    assert {bool(candidate.classifier.features.characters) for candidate in tried} == has_letters

@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -8,9 +9,9 @@ import torch
 import harness
 from harness.downloads.fetch import fetch
 from harness.downloads.pins import OPINION_LEXICON, POLARITY, SUBJECTIVITY
-from harness.features import acceleration, pretrained
+from harness.features import acceleration, model_outputs, pretrained
 from harness.store import cache_folder
-from tests.support import read_csv, toy_reviews, write_table
+from tests.support import rated_reviews, read_csv, real_data, toy_reviews, write_table
 
 ASKED, EMBEDDING = "google/flan-t5-small", "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -27,13 +28,13 @@ def reads(tmp_path, monkeypatch, binaries):
     monkeypatch.setenv("HARNESS_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("SVMLIGHT_BIN", str(binaries))
     seen, read = [], pretrained.Reader.read
-    monkeypatch.setattr(pretrained.Reader, "read", lambda *a: seen.append(a[1]) or read(*a))
+    monkeypatch.setattr(pretrained.Reader, "read", lambda *a: seen.extend(a[1]) or read(*a))
     write_table(Path("toy.csv"), toy_reviews(15, noise=0))
     return seen
 
 
 def test_folds_cost_one_pass_and_the_verdict_is_a_named_feature(reads, cli):
-    name = f"encoder:model={ASKED}"
+    name = f"encoder:model={ASKED},output=verdict"
     cli("cv", name, "--folds", 3, "--corpus", "toy.csv")
     cli("train", name)
     assert len(reads) == 30
@@ -49,6 +50,7 @@ def test_folds_cost_one_pass_and_the_verdict_is_a_named_feature(reads, cli):
 def test_an_interrupted_pass_resumes(reads, monkeypatch, cli):
     command = ("features", f"encoder:model={ASKED}", "--corpus", "toy.csv")
     counted = pretrained.Reader.read
+    monkeypatch.setattr(model_outputs, "_PIECES_IN_A_BATCH", 1)
 
     def read_ten(*arguments):
         if len(reads) >= 10:
@@ -58,6 +60,7 @@ def test_an_interrupted_pass_resumes(reads, monkeypatch, cli):
     with monkeypatch.context() as patch:
         patch.setattr(pretrained.Reader, "read", read_ten)
         cli(*command, status=130)
+    assert 10 <= len(reads) < 24
     cli(*command)
     assert len(reads) == 30
 
@@ -90,5 +93,35 @@ def test_the_patched_t5_answers_as_the_unpatched_one(reads, monkeypatch):
     assert torch.cuda.is_available() or attention[0] != attention[1]
     for text in list(fetch(POLARITY).values())[::500]:
         sentences = text.decode().splitlines()
-        review = sentences, np.zeros(len(sentences)), 600
-        assert patched.read(*review) == pytest.approx(plain.read(*review), abs=1e-3)
+        batch = [plain.word_pieces(sentences, np.zeros(len(sentences)), 600, "verdict")]
+        assert patched.read(batch, "verdict") == pytest.approx(
+            plain.read(batch, "verdict"), abs=1e-3
+        )
+    batch = [
+        plain.word_pieces([f"a {word} film"], np.zeros(1), 600, "state") for word in ("good", "bad")
+    ]
+    alone = np.vstack([plain.read([pieces], "state") for pieces in batch])
+    assert patched.read(batch, "state") == pytest.approx(alone, abs=1e-4)
+
+
+def test_a_corpus_that_the_model_was_tuned_on_is_named_beside_the_score(reads, cli):
+    tweets = real_data("twitter-sentiment.csv").read_bytes().splitlines(keepends=True)
+    Path("renamed.tsv").write_bytes(b"".join(tweets[::100]))
+    done = cli("run-all", f"encoder:model={ASKED}", "nb", "--corpus", "renamed.tsv")
+    for text in (done.out, Path("results/report.md").read_text()):
+        assert re.search(r"encoder.* ‡ \d", text) and not re.search(r"nb .*‡", text)
+        assert "‡ This flatters: its model was tuned on Sentiment140" in text
+    assert "‡" not in cli("train", f"encoder:model={ASKED}", "--corpus", "toy.csv", "--replace").out
+
+
+def test_three_classes(reads):
+    _, texts, labels = zip(*rated_reviews(10, ["negative", "neutral", "positive"]))
+    classifier = harness.TextClassifier(f"encoder:model={ASKED},multiclass=rest").fit(texts, labels)
+    assert list(
+        classifier.predict(
+            ["Superb, great and charming.", "Awful, dull and lame. I give it grade0."]
+        )
+    ) == [
+        "positive",
+        "negative",
+    ]

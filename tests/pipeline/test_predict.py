@@ -140,7 +140,7 @@ def test_what_predict_asks_about_or_refuses(cli, trained, name, content, message
 
 
 def test_it_says_what_it_read_and_which_texts_it_knows_nothing_of(cli, trained):
-    Path("a.csv").write_text(f'id,text\na,"{GOOD}"\nb,zzz\nc,\n')
+    Path("a.csv").write_text(f'id,text\na,"{GOOD}"\nb,qqq\nc,\n')
     said = cli("predict", "a.csv", "--workspace", trained).err
     assert said.index("texts in column 'text'") < said.index("Labelling")
     assert (
@@ -163,7 +163,9 @@ def test_several_processes_give_the_same_rows_and_the_same_errors(
 
 
 def test_the_explanation_adds_up_to_the_score(predict, trained):
-    assert "superb (+" in predict("-", "--explain", stdin=GOOD.encode())[1][3]
+    assert (
+        "superb (+" in predict("-", "--explain", "--model", "unigrams", stdin=GOOD.encode())[1][3]
+    )
     model = harness.load_model(trained / "results/models/optimized.npz")
     [reasons], (score, bias) = model.explain([GOOD], most=1000), model.score([GOOD, ""])
     assert sum(push for _, push in reasons) + bias == pytest.approx(score)

@@ -76,7 +76,6 @@ def test_without_a_header():
         ("text:text Note:stars Gekauft:flag", "'Note': '5', '1'.*'Gekauft'.*--label-column"),
         ("text:text class:votes rating:stars", "'class'.*'rating'.*--label-column"),
         ("text:text verified:flag", "No column.*--label-column"),
-        ("text:text overall:stars verified:flag", "1, 2, 4, 5.*--positive"),
     ],
 )
 def test_a_question_shows_the_candidates_and_names_the_flag(columns, question):

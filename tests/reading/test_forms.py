@@ -198,9 +198,6 @@ def test_a_quoted_text_may_span_lines():
         ({"a.csv": "text,label\n"}, "no reviews"),
         ({"a.csv": ""}, "no reviews"),
         ({"a.csv": "text,label\nfine film,pos\ngood one,pos\n"}, "no negative reviews"),
-        ({"a.csv": "text,label\na b,pos\nc d,neg\ne f,neutral\n"}, "'neutral'.*row 4.*--negative"),
-        ({"a.csv": "text,label\na b,1\nc d,2\n"}, "1, 2.*--positive"),
-        ({"a.csv": "text,label\na b,1\nc d,0\ne f,-1\n"}, "-1, 0, 1.*--negative"),
         ({"a.csv": "text,label\na b,pos\nwell, no,neg\nc d,neg\n"}, "row 3 has 3 cells"),
         ({"a.csv": 'text,label\n"a, b",pos\n"c d,neg\ne f",pos\n"g, h",neg\n'}, "row 3.*quotation"),
         (
@@ -224,8 +221,7 @@ def test_a_quoted_text_may_span_lines():
         ({"a.csv": "text,ann,bob\na b,pos,pos\nc d,neg,pos\n"}, "--label-column"),
         ({"a.jsonl": '{"text": "a", "label": 1}\n{"text"\n'}, "row 2 is not JSON"),
         ({"a.xlsx": "not one"}, "workbook"),
-        ({"pos/a.txt": "a", "neg/b.txt": "b", "neutral/c.txt": "c"}, "'neutral'"),
-        ({"fresh/a.txt": "a", "rotten/b.txt": "b"}, "fresh, rotten.*--positive"),
+        ({"fresh/a.txt": "a", "rotten/b.txt": "b"}, "'fresh' has 1 review.*fresh/a.txt"),
         ({"a.txt": "a", "b.txt": "b"}, "no labelled reviews"),
         ({f"{c}/{y}/a.txt": "a" for c in "xz" for y in ("pos", "neg")}, "(?s)several.*in/x.*in/z"),
         ({"pos/a.txt": "a b".encode("utf-16-le"), "neg/b.txt": "b"}, "--encoding"),
@@ -277,13 +273,6 @@ def test_a_typed_backslash_is_no_escape():
     rows = [(r"see C:\new\table :-\ ", "pos"), (r"good\bad", "neg")]
     corpus = Dataset(Source(corpus=str(write_table(Path("a.csv"), rows, ("text", "y"))))).split
     assert corpus.parts["train"].documents.texts == [text for text, _ in rows]
-
-
-def test_texts_without_spaces_get_no_score(cli):
-    rows = [(f"这部电影很{'好坏'[n % 2]}{n // 4 if n < 8 else n}", n % 2) for n in range(40)]
-    corpus = write_table(Path("a.csv"), rows, ("text", "y"))
-    cli("features", "unigrams", "--corpus", corpus, status=1)
-    assert "no spaces" in cli("train", "unigrams:min_count=2", "--corpus", corpus, status=1).err
 
 
 def test_a_tag_file_supersedes_its_twin():

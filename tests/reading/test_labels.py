@@ -59,7 +59,7 @@ def test_labels_that_could_mean_two_things(training, test, options):
         split(training, test, **options)
 
 
-@pytest.mark.parametrize("labels", ["pos 0", "good false", "+ neg", "1 0 -1"])
-def test_known_labels_that_are_no_pair(labels):
+@pytest.mark.parametrize("labels", ["pos neg 1 0", "pos positive neg neutral"])
+def test_labels_that_may_be_synonyms(labels):
     with pytest.raises(HarnessError, match="Cannot tell which reviews are positive"):
         split(labels, labels)

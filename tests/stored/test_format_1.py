@@ -40,3 +40,12 @@ def test_a_saved_model_of_a_users_own(name):
     expected = json.loads((folder / "expected.json").read_text())
     scores = harness.load_model(folder / f"results/models/{name}.npz").score(expected["texts"])
     assert scores == pytest.approx(expected["scores"][name], abs=1e-4)
+
+
+def test_it_cuts_text_as_it_did_and_has_no_probabilities():
+    model = harness.load_model(STORED / "models/unigrams.npz")
+    word = model.fitted.features.names()[model.fitted.weights.argmax()]
+    apart, joined, nothing = model.score([f"{word} 😀", f"{word}😀", ""])
+    assert apart != joined == nothing
+    with pytest.raises(harness.HarnessError, match="no probabilities"):
+        model.predict_proba(["superb"])

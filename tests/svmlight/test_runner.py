@@ -46,8 +46,7 @@ def test_options_that_svmlight_would_ignore_are_refused(c, j):
 
 
 @pytest.mark.parametrize("copies", [1, 2])
-def test_features_on_which_svm_learn_would_loop_for_ever(svmlight, monkeypatch, copies):
-    monkeypatch.setattr(process, "_STUCK_SECONDS", 0.5)
+def test_features_on_which_svm_learn_would_loop_for_ever(svmlight, copies):
     values = 3 * np.random.RandomState(0).uniform(size=(10, 1))
     labels, matrix = np.where(values[:, 0] >= 2, 1, -1), csr_array(np.tile(values, copies))
     trained = learn(svmlight, matrix, labels, list("abcdefghij"), c=None)
@@ -59,7 +58,7 @@ def test_features_on_which_svm_learn_would_loop_for_ever(svmlight, monkeypatch, 
 
 @pytest.mark.parametrize("warning", ["", "\\nWARNING: Relaxing epsilon (0.01).\\n"])
 def test_a_run_that_crawls_is_ended(svmlight, monkeypatch, wrapped_svmlight, warning):
-    monkeypatch.setattr(process, "_STUCK_SECONDS", 0.5)
+    monkeypatch.setattr(runner, "_WITH_A_KERNEL", process.Patience(0.5))
     crawl = "for n in $(seq 99); do printf .; sleep 0.1; done"
     wrapped_svmlight("svm_learn", f"printf 'Optimizing..{warning}'; {crawl}")
     with pytest.raises(HarnessError, match="is stuck"):
@@ -68,7 +67,12 @@ def test_a_run_that_crawls_is_ended(svmlight, monkeypatch, wrapped_svmlight, war
 
 def test_an_unknown_option_fails_instead_of_waiting_for_a_key():
     with pytest.raises(HarnessError, match=r"svm_learn -Z 1 train.dat model. wrote no result"):
-        process.run(["svm_learn", "-Z", "1", "train.dat", "model"], {}, process.RunLocation())
+        process.run(
+            ["svm_learn", "-Z", "1", "train.dat", "model"],
+            {},
+            process.RunLocation(),
+            process.Patience(),
+        )
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ def assert_trains_from_zero(caplog):
 
 
 def test_a_start_whose_classes_do_not_balance_is_given_up(monkeypatch, caplog):
-    monkeypatch.setattr(process, "_STUCK_SECONDS", 0.5)
+    monkeypatch.setattr(runner, "_USUAL", process.Patience(0.5))
     monkeypatch.setattr(
         coordinate_descent, "find_alphas", lambda _, labels, limits, __: limits * (labels > 0)
     )

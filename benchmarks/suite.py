@@ -1,0 +1,53 @@
+"""Accuracy, calibration and time on corpora that come as train.csv, dev.csv and test.csv."""
+
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import harness
+
+PEERS = Path(__file__).with_name("suite_peers.py")
+BINS = 10
+
+
+def calibration_error(probabilities: np.ndarray, is_right: np.ndarray) -> float:
+    """The expected calibration error of the likeliest class, in bins of equal width."""
+    confidence = probabilities.max(axis=1)
+    bins = np.minimum(confidence * BINS, BINS - 1).astype(int)
+    return float(np.abs(np.bincount(bins, confidence - is_right)).sum() / len(bins))
+
+
+def timed(*arguments: object) -> tuple[float, str]:
+    start = time.perf_counter()
+    command = [sys.executable, *map(str, arguments)]
+    done = subprocess.run(command, check=True, capture_output=True, text=True)
+    return time.perf_counter() - start, done.stdout
+
+
+def measure_corpus(folder: Path, classifier: str, workspace: Path) -> dict[str, float]:
+    shutil.rmtree(workspace, ignore_errors=True)
+    train = ("-m", "harness", "train", classifier, "--corpus", folder, "--workspace", workspace)
+    seconds, _ = timed(*train)
+    rows = pd.read_csv(workspace / "results/predictions.csv", dtype=str).query("split == 'test'")
+    test = pd.read_csv(folder / "test.csv", dtype=str, keep_default_na=False)
+    model = harness.load_model(next((workspace / "results/models").glob("*.npz")))
+    probabilities = model.predict_proba(test.text)
+    is_right = np.array(model.classes)[probabilities.argmax(axis=1)] == rows.label.to_numpy()
+    figures = {"ours": 100 * (rows.label == rows.predicted).mean(), "ours_s": seconds}
+    for peer in ("scikit-learn", "fastText"):
+        figures[f"{peer}_s"], printed = timed(PEERS, peer, folder)
+        figures[peer] = float(printed)
+    figures["lead"] = figures["ours"] - max(figures["scikit-learn"], figures["fastText"])
+    return figures | {"ECE": calibration_error(probabilities, is_right)}
+
+
+def measure_suite(root: Path, classifier: str, workspace: Path) -> None:
+    folders = sorted(path.parent for path in root.rglob("dev.csv"))
+    table = pd.DataFrame({f.name: measure_corpus(f, classifier, workspace) for f in folders}).T
+    table.loc["mean"] = table.mean()
+    print(table.round(2).assign(ECE=table.ECE.round(3)).to_string())
