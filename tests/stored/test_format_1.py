@@ -44,8 +44,7 @@ def test_a_saved_model_of_a_users_own(name):
 
 def test_it_cuts_text_as_it_did_and_has_no_probabilities():
     model = harness.load_model(STORED / "models/unigrams.npz")
-    word = model.fitted.features.names()[model.fitted.weights.argmax()]
-    apart, joined, nothing = model.score([f"{word} 😀", f"{word}😀", ""])
+    apart, joined, nothing = model.score(["plot 😀", "plot😀", ""])
     assert apart != joined == nothing
     with pytest.raises(harness.HarnessError, match="no probabilities"):
         model.predict_proba(["superb"])
