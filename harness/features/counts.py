@@ -57,7 +57,7 @@ class Counts:
 
     def totals(self, rows: Array) -> Array:
         """Occurrences of each term in some documents."""
-        chosen = np.zeros(self.matrix.shape[0], self.matrix.dtype)
+        chosen = np.zeros(self.matrix.shape[0], np.int32)
         chosen[rows] = 1
         return np.asarray(chosen @ self.matrix)[:-1]
 
@@ -120,11 +120,11 @@ class Counts:
         return np.asarray(self.keys[columns, None] // self._place_values % max(len(self.words), 1))
 
 
-def count(tokens: Tokens, length: int) -> Counts:
-    """Count the runs of `length` words that lie within a sentence."""
+def count(tokens: Tokens, length: int, around: Array | None = None) -> Counts:
+    """Count the runs of `length` words within a sentence, or only those `around` some tokens."""
     if length == 1:
         return _count_words(tokens)
-    keys, documents = _occurrences(tokens, length)
+    keys, documents = _occurrences(tokens, length, around)
     bits = len(tokens.documents).bit_length()
     original = None
     if len(tokens.words.names) ** length << bits >= 2**63:
@@ -151,7 +151,7 @@ def _count_words(tokens: Tokens) -> Counts:
     is_used = np.zeros(len(names), bool)
     is_used[ids] = True
     column_of, bits = np.cumsum(is_used, dtype=np.uint32) - np.uint32(1), len(names).bit_length()
-    columns, occurrences, sizes = [np.empty(0, np.int32)], [np.empty(0, np.int32)], []
+    columns, occurrences, sizes = [np.empty(0, np.int32)], [np.empty(0, np.int8)], []
     step = min(2 ** (32 - bits), _DOCUMENTS_AT_ONCE)
     for first in range(0, len(tokens.documents) - 1, step):
         bounds = tokens.documents[first : first + step + 1]
@@ -173,17 +173,21 @@ def _runs(ordered: Array) -> tuple[Array, Array]:
     lengths = np.empty(len(starts), np.int32)
     np.subtract(starts[1:], starts[:-1], out=lengths[:-1], casting="unsafe")
     lengths[-1:] = len(ordered) - starts[-1:]
-    return ordered[starts], lengths
+    # All counts stay in memory, so they take the fewest bytes that hold them.
+    return ordered[starts], lengths.astype(np.min_scalar_type(-1 - int(lengths.max(initial=0))))
 
 
-def _occurrences(tokens: Tokens, length: int) -> tuple[Array, Array]:
+def _occurrences(tokens: Tokens, length: int, around: Array | None) -> tuple[Array, Array]:
     ids, base = tokens.words.ids, len(tokens.words.names)
     if base**length >= 2**63:
         raise HarnessError(f"{base:,} distinct words are too many for terms of {length} words.")
     keys, documents = ids.astype(np.int64), tokens.document_numbers()
-    fits = np.ones(len(ids), bool)
+    fits = np.ones(len(ids), bool) if around is None else around.copy()
     for step in range(1, length):
         keys *= base
         keys[:-step] += ids[step:]
+        if around is not None:
+            fits[:-step] |= around[step:]
+    for step in range(1, length):
         fits[tokens.sentences[tokens.sentences >= step] - step] = False
     return keys[fits], documents[fits]

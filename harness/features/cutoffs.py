@@ -1,14 +1,13 @@
 """Rules for which terms enter a vocabulary, given their counts in the training documents."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
 from harness.arrays import Array
-from harness.corpus.documents import Collection as Texts
-from harness.corpus.documents import Documents
+from harness.corpus.documents import Collection, Documents
 from harness.downloads.pins import Pin
 from harness.features.counts import Counts
 
@@ -20,7 +19,7 @@ class TermKind(Hashable, Protocol):
     def downloads(self) -> list[Pin]:
         """The public files that are needed to find these terms."""
 
-    def counts(self, collection: Texts) -> Counts:
+    def counts(self, collection: Collection) -> Counts:
         """How often each such term occurs in each document."""
 
 
@@ -51,13 +50,9 @@ class AtLeast:
     """The terms that occur at least so many times."""
 
     occurrences: int
-    with_any_of: Collection[str] = ()  # if given, a term needs one of these words
 
     def columns(self, counts: Counts, totals: Array, training: Documents) -> Array:
-        columns = np.flatnonzero(totals >= self.occurrences)
-        if self.with_any_of:
-            columns = columns[counts.has_word(columns, self.with_any_of.__contains__)]
-        return counts.commonest_first(columns, totals)
+        return counts.commonest_first(np.flatnonzero(totals >= self.occurrences), totals)
 
 
 @dataclass(frozen=True)

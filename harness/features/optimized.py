@@ -8,7 +8,7 @@ from harness.features.blocks import Block, TermBlock
 from harness.features.characters import CharacterRuns
 from harness.features.cutoffs import AtLeast, Selection
 from harness.features.lexicon_sums import LexiconSums
-from harness.features.terms import OPINION_CLASSES, Scope, Terms
+from harness.features.terms import Scope, Terms
 from harness.features.weighting import WeightedBlock
 
 
@@ -63,8 +63,7 @@ class Optimized(FeatureSet):
     def _block(
         self, prefix: str, length: float, terms: Terms, sizes: range = range(1, 3)
     ) -> WeightedBlock:
-        needed = tuple(OPINION_CLASSES.values()) if terms.opinion_classes else ()
-        cutoff = AtLeast(self.min_count, with_any_of=needed)
+        cutoff = AtLeast(self.min_count)
         selections = [Selection(replace(terms, length=size), cutoff) for size in sizes]
         return self._weighted(prefix, length, selections)
 

@@ -30,7 +30,7 @@ class Terms:
     length: int = 1  # words in a row, within a sentence
     scope: Scope = "review"  # the tokens that count
     cleaning: Cleaning = field(default_factory=Cleaning)
-    opinion_classes: bool = False  # superb as <PRAISE>
+    opinion_classes: bool = False  # superb as <PRAISE>, and only the runs with such a word
     stems: bool = False  # güzeldi as guze
     negation: bool = False  # NOT_good
     position: bool = False  # good@LAST
@@ -48,7 +48,7 @@ class Terms:
 
     def counts(self, collection: Collection) -> Counts:
         """How often each such term occurs in each document."""
-        return collection.cached(self, lambda: count(self.tokens(collection), self.length))
+        return collection.cached(self, lambda: self._count(self.tokens(collection)))
 
     def tokens(self, collection: Collection) -> Tokens:
         """The tokens that these terms are made of: cleaned, marked, and within the scope."""
@@ -59,6 +59,12 @@ class Terms:
             kept = words.is_where(bool) if kept is None else kept & words.is_where(bool)
         tokens = tokens.with_words(self._marked(words, collection))
         return tokens if kept is None else tokens.where(kept)
+
+    def _count(self, tokens: Tokens) -> Counts:
+        if not self.opinion_classes:
+            return count(tokens, self.length)
+        is_class = tokens.words.is_where(set(OPINION_CLASSES.values()).__contains__)
+        return count(tokens, self.length, around=is_class)
 
     def _marked(self, words: Column, collection: Collection) -> Column:
         if self.opinion_classes:
