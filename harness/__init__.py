@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from harness.classifiers.estimator import SVMLightClassifier
     from harness.classifiers.model import load_model
     from harness.features.functions import Review
-    from harness.pipeline.api import cross_validate, replicate, run_all
+    from harness.pipeline.api import ablate, cross_validate, curve, evaluate, replicate, run_all
     from harness.pipeline.text_classifier import TextClassifier
 
 __all__ = [
@@ -19,7 +19,10 @@ __all__ = [
     "SVMLightClassifier",
     "TextClassifier",
     "__version__",
+    "ablate",
     "cross_validate",
+    "curve",
+    "evaluate",
     "load_model",
     "replicate",
     "run_all",
@@ -31,9 +34,10 @@ _HOMES = {
     "TextClassifier": "harness.pipeline.text_classifier",
     "Review": "harness.features.functions",
     "load_model": "harness.classifiers.model",
-    "cross_validate": "harness.pipeline.api",
-    "replicate": "harness.pipeline.api",
-    "run_all": "harness.pipeline.api",
+    **dict.fromkeys(
+        ["ablate", "cross_validate", "curve", "evaluate", "replicate", "run_all"],
+        "harness.pipeline.api",
+    ),
 }
 
 

@@ -9,5 +9,6 @@ EXPANSION = 200
 EXPANSION_APPLIES_FROM_BYTES = 64 * 2**20
 
 SEARCH_CANDIDATES = 1_000
+REPEATS = 100  # of cross-validation, and seeds of a curve
 CLASSES = 50
 FEWEST_IN_A_CLASS = 3  # a rarer label is more likely a slip than a class

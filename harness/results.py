@@ -16,6 +16,7 @@ from harness.workspace import read_json
 FORMAT = 2
 MAIN, CROSS_VALIDATION = "results", "results/cv"
 REPLICATION, STATISTICS = "results/replicate", "results/stats"
+CURVE, ABLATION, EVALUATION = "results/curve", "results/ablate", "results/evaluate"
 BUNDLE = f"{MAIN}/bundle.zip"
 
 _TRIAL_COLUMNS = "split settings features reviews right accuracy chosen problem"
@@ -47,6 +48,7 @@ class Record:
     row_digests: dict[str, str] | None = None  # of its predictions, by split
     files: list[str] = field(default_factory=list)  # those that it wrote
     fit_key: str = ""
+    description: str = ""  # what it is, in a line
     caveat: str = ""  # why its scores cannot be taken at face value
 
     @property
@@ -106,6 +108,11 @@ class Results:
         return [name for name, record in self.records.items() if record.has_results]
 
     @property
+    def is_evaluation(self) -> bool:
+        """Whether these are the saved models' scores on another corpus."""
+        return self.folder.startswith(f"{EVALUATION}/")
+
+    @property
     def metric(self) -> str:
         """What settings and decisions were chosen for."""
         return self.source.get("metric") or "accuracy"
@@ -149,6 +156,7 @@ class Results:
                 record.row_digests.pop("test", None)
         for details in self.details.values():
             details.pop("misled", None)
+            details.get("misleading", {}).pop("test", None)
 
     def put(
         self, name: str, record: Record, details: dict[str, Any], rows: list[Prediction]
@@ -205,6 +213,17 @@ class Results:
         self.predictions = [row for row in self.predictions if row.classifier not in names]
         for name in names:
             self.details.pop(name, None)
+
+
+def ablated_name(classifier: str, part: str) -> str:
+    """The name of a classifier that lacks one of its parts."""
+    return f"{classifier}{',' if ':' in classifier else ':'}without={part}"
+
+
+def whole_and_part(name: str) -> tuple[str, str]:
+    """What `ablated_name` was given. For any other name, the part is empty."""
+    whole, *part = re.split("[:,]without=", name, maxsplit=1)
+    return whole, "".join(part)
 
 
 def settings_text(settings: dict[str, str]) -> str:

@@ -52,7 +52,7 @@ def _blocks(sets: Sequence[NamedSet]) -> tuple[SetBlock, ...]:
             prefix = f"{short} {seen[short]}: "
         else:  # a function's features have its name already
             prefix = "" if name in _SELF_EXPLAINING or short != name else f"{name}: "
-        blocks.append(SetBlock(features, prefix))
+        blocks.append(SetBlock(features, name + f" {seen[short]}" * (seen[short] > 1), prefix))
     return tuple(blocks)
 
 

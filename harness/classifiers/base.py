@@ -15,6 +15,7 @@ from harness.features.traits import traits_of
 from harness.svmlight.runner import SVMLight
 
 Reasons = list[tuple[str, float]]  # terms, and what each adds to a score
+Pushes = list[tuple[int, float]]  # the same, with features' columns for their terms
 Details = dict[str, Any]  # what the report shows of a model, as JSON
 
 
@@ -41,6 +42,10 @@ class Fitted(ABC):
     @abstractmethod
     def explain(self, documents: Documents, answers: Array, most: int) -> list[Reasons]:
         """For each document, what moves its score most; of several, that of its answer's index."""
+
+    def misleading(self, reviews: Labelled, answers: Array, most: int) -> list[Pushes]:
+        """For each review, the features that most favour its wrong answer over its true class."""
+        return []
 
     def featureless(self, documents: Documents, scores: Array) -> Documents:
         """Those of some scored documents that have none of its features."""
@@ -84,6 +89,14 @@ class Classifier(ABC):
     @abstractmethod
     def restore(self, arrays: Arrays, classes: Classes) -> Fitted:
         """The trained classifier that saved these arrays."""
+
+    @abstractmethod
+    def describe_learner(self) -> str:
+        """How it learns, in a few words that its features' can follow."""
+
+    def describe(self) -> str:
+        """What it is, in a line."""
+        return f"{self.describe_learner()} {self.features.describe()}."
 
     def check(self) -> None:
         """Raise, before any work is done, if these settings cannot run."""

@@ -72,6 +72,9 @@ class Knn(Classifier):
 
     writes_feature_files = True
 
+    def describe_learner(self) -> str:
+        return f"A vote of the {self.k} nearest training reviews, by {self.distance} distance on"
+
     def fit(self, training: Training) -> FittedKnn:
         features, vectors = self.vectorise(training)
         labels, ids = training.reviews.labels, training.reviews.documents.ids

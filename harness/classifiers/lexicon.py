@@ -66,6 +66,9 @@ class Lexicon(Classifier):
     can_tie = True
     needs_training = False
 
+    def describe_learner(self) -> str:
+        return "No training: it adds up the scores of"
+
     def why_unsuited(self, reviews: Labelled) -> str:
         if reviews.classes.has_sentiment:
             return super().why_unsuited(reviews)

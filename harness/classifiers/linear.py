@@ -5,12 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from harness.arrays import Array, Arrays, distinct, spread
+from harness.arrays import Array, Arrays, Sparse, distinct, spread
 from harness.classes import Classes
-from harness.classifiers.base import Classifier, Details, Fitted, Reasons
+from harness.classifiers.base import Classifier, Details, Fitted, Pushes, Reasons
 from harness.corpus.documents import Documents, Labelled
 
-_WORDS_TO_COLOUR_A_REVIEW, _TERMS_FOR_A_TABLE = 1500, 15
+_TERMS_FOR_A_TABLE = 15
 
 
 @dataclass(frozen=True)
@@ -25,18 +25,28 @@ class FittedLinear(Fitted):
 
     def explain(self, documents: Documents, answers: Array, most: int) -> list[Reasons]:
         matrix = self.features.transform(documents)
-        if self.weights.ndim == 1:
-            pushes = matrix.data * self.weights[matrix.indices]
-        else:
-            pushes = matrix.data * self.weights[matrix.indices, spread(answers, matrix.indptr)]
-        strongest = [
-            start + np.argsort(-np.abs(pushes[start:end]), kind="stable")[:most]
-            for start, end in pairwise(matrix.indptr)
-        ]
-        strongest = [row[pushes[row] != 0] for row in strongest]
+        pushes = self._pushes(matrix, answers)
+        strongest = _largest(matrix, np.abs(pushes), most)
         columns = distinct(matrix.indices[np.concatenate(strongest)])
         names = dict(zip(columns, self.features.names(columns)))
         return [[(names[matrix.indices[n]], float(pushes[n])) for n in row] for row in strongest]
+
+    def misleading(self, reviews: Labelled, answers: Array, most: int) -> list[Pushes]:
+        matrix = self.features.transform(reviews.documents)
+        pushes = self._pushes(matrix, answers)
+        if self.weights.ndim == 1:
+            pushes *= spread(-reviews.labels, matrix.indptr)
+        else:
+            pushes -= self._pushes(matrix, reviews.classes.indices(reviews.labels))
+        strongest = _largest(matrix, pushes, most)
+        return [list(zip(matrix.indices[row].tolist(), pushes[row].tolist())) for row in strongest]
+
+    def _pushes(self, matrix: Sparse, classes: Array) -> Array:
+        """What each value adds to its row's score; of several, to that of the row's class."""
+        if self.weights.ndim == 1:
+            return np.asarray(matrix.data * self.weights[matrix.indices])
+        weights = self.weights[matrix.indices, spread(classes, matrix.indptr)]
+        return np.asarray(matrix.data * weights)
 
     def featureless(self, documents: Documents, scores: Array) -> Documents:
         # The others need no second look.
@@ -46,10 +56,8 @@ class FittedLinear(Fitted):
         return super().featureless(documents[at_the_bias], scores[at_the_bias])
 
     def details(self, scored: dict[str, Labelled]) -> Details:
-        are_words = self.features.definition.is_plain_words
-        most = _WORDS_TO_COLOUR_A_REVIEW if are_words else _TERMS_FOR_A_TABLE
         classes = next(iter(scored.values())).classes
-        return {"strongest": self.strongest(classes, most), "words": are_words}
+        return {"strongest": self.strongest(classes, _TERMS_FOR_A_TABLE)}
 
     def strongest(self, classes: Classes, most: int) -> dict[str, Reasons]:
         """For each class, the terms that point to it most, with their weights."""
@@ -69,6 +77,15 @@ class FittedLinear(Fitted):
     def to_arrays(self) -> Arrays:
         hyperplane = {"weights": self.weights, "bias": np.array(self.bias, float)}
         return super().to_arrays() | hyperplane
+
+
+def _largest(matrix: Sparse, sizes: Array, most: int) -> list[Array]:
+    """For each row, the places of its largest sizes above 0."""
+    places = [
+        start + np.argsort(-sizes[start:end], kind="stable")[:most]
+        for start, end in pairwise(matrix.indptr)
+    ]
+    return [row[sizes[row] > 0] for row in places]
 
 
 class Linear(Classifier):

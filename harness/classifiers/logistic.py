@@ -93,6 +93,9 @@ class Logistic(Linear):
 
     takes_many_classes = False
 
+    def describe_learner(self) -> str:
+        return f"Logistic regression, by {self.epochs} steps of gradient descent, on"
+
     def check(self) -> None:
         super().check()
         if not (0 < self.learning_rate <= 1e6 and self.momentum < 1):

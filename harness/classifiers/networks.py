@@ -119,13 +119,15 @@ class Architecture(NamedTuple):
     """A network's layers, given the number of words and a review's length, and how it trains."""
 
     layers: Callable[[int, int], nn.Module]
+    description: str
     longest_gradient: float | None = None  # a longer one is clipped
 
 
 ARCHITECTURES = {
-    "mlp": Architecture(mlp),
-    "cnn": Architecture(cnn),
-    "lstm": Architecture(lstm, longest_gradient=1),  # one explosion can undo all that it learned
-    "nbow": Architecture(nbow),
-    "kim_cnn": Architecture(kim_cnn),
+    "mlp": Architecture(mlp, "A multilayer perceptron"),
+    "cnn": Architecture(cnn, "A convolutional network"),
+    # One explosion can undo all that it learned.
+    "lstm": Architecture(lstm, "An LSTM", longest_gradient=1),
+    "nbow": Architecture(nbow, "A network that averages its input"),
+    "kim_cnn": Architecture(kim_cnn, "Kim's convolutional network"),
 }

@@ -81,6 +81,12 @@ class Neural(Classifier):
         """The network that `network` names."""
         return ARCHITECTURES[self.network]
 
+    def describe_learner(self) -> str:
+        return f"{self.architecture.description}, trained for {self.epochs} epochs, on"
+
+    def describe(self) -> str:
+        return f"{self.describe_learner()} embeddings of each review's last words."
+
     def check(self) -> None:
         if self.length_percentile > 100 or not 0 < self.learning_rate <= 1:
             raise UsageError("length_percentile goes up to 100, and learning_rate from 0 to 1.")

@@ -17,6 +17,9 @@ class NaiveBayes(Linear):
 
     libraries = ("scikit-learn",)
 
+    def describe_learner(self) -> str:
+        return "Multinomial naive Bayes on"
+
     def fit(self, training: Training) -> FittedLinear:
         features, matrix = self.vectorise(training)
         if (matrix.data < 0).any():
@@ -36,6 +39,9 @@ class MaximumEntropy(Linear):
     c: float = 0.1
 
     libraries = ("scikit-learn",)
+
+    def describe_learner(self) -> str:
+        return f"Maximum entropy (logistic regression, C = {self.c:g}) on"
 
     def check(self) -> None:
         super().check()
@@ -57,6 +63,9 @@ class Perceptron(Linear):
     epochs: int = 10
 
     libraries = ("scikit-learn",)
+
+    def describe_learner(self) -> str:
+        return f"{'An averaged' if self.averaged else 'A'} perceptron on"
 
     def fit(self, training: Training) -> FittedLinear:
         features, matrix = self.vectorise(training)

@@ -10,7 +10,7 @@ from harness import arrays as stored
 from harness.arrays import Array, Arrays, nest, unnest
 from harness.blobs import Blob
 from harness.classes import Classes
-from harness.classifiers.base import Classifier, Details, Fitted, Reasons, Training
+from harness.classifiers.base import Classifier, Details, Fitted, Pushes, Reasons, Training
 from harness.classifiers.linear import FittedLinear
 from harness.classifiers.multiclass import Reduction, Strategy, reduce
 from harness.corpus.documents import Documents, Labelled
@@ -50,6 +50,9 @@ class FittedSvm(Fitted):
 
     def explain(self, documents: Documents, answers: Array, most: int) -> list[Reasons]:
         return self.kept.explain(documents, answers, most)
+
+    def misleading(self, reviews: Labelled, answers: Array, most: int) -> list[Pushes]:
+        return self.kept.misleading(reviews, answers, most)
 
     def score_in_run(self, documents: Documents, svmlight: SVMLight) -> Array:
         matrix = self.features.transform(documents)
@@ -91,6 +94,11 @@ class Svm(Classifier):
     @property
     def is_stacked(self) -> bool:
         return self.stack
+
+    def describe_learner(self) -> str:
+        kernel, c = self.options.kernel, self.options.c
+        svm = "A linear SVM" if kernel == "linear" else f"An SVM with the {kernel} kernel"
+        return f"{svm} (C = {c:g}) on" if c else f"{svm} on"
 
     def check(self) -> None:
         super().check()

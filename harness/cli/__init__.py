@@ -4,7 +4,8 @@ import gc
 import os
 import signal
 
-from harness.cli.commands import app
+from harness.cli import commands, studies  # noqa: F401 (they add their commands to the app)
+from harness.cli.app import app
 from harness.cli.console import fail, start_logging
 from harness.errors import HarnessError, UsageError
 

@@ -1,4 +1,4 @@
-"""The commands. Each imports its stage when it runs, so that `--help` stays quick."""
+"""The everyday commands. Each imports its stage when it runs, so that `--help` is quick."""
 
 import sys
 from pathlib import Path
@@ -6,59 +6,18 @@ from typing import Annotated
 
 import typer
 
-from harness.classifiers.definitions import Experiments
+from harness.cli.app import Classifiers, app, checked
 from harness.cli.console import progress, say, write
 from harness.cli.flags import shared_flags
 from harness.errors import UsageError
 from harness.pipeline.options import Options, open_workspace, workspace_root
-from harness.version import __version__
-
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
-
-def _checked(names: list[str] | None, options: Options) -> list[str]:
-    """The names, once they are known to stand for something. This needs no slow import."""
-    experiments = Experiments.read(workspace_root(options))
-    for name in names or ():
-        experiments.define(name)
-    return names or []
-
-
-Classifiers = Annotated[
-    list[str] | None,
-    typer.Argument(
-        metavar="CLASSIFIER",
-        help="Such as unigrams, unigrams+adjectives:c=0.1, knn:k=1/3/5, or a name in "
-        "experiments.toml. Default: baseline, the six sets and those names.",
-    ),
-]
-
-
-def _print_version(is_asked: bool) -> None:
-    if is_asked:
-        write(f"harness {__version__}\n")
-        raise typer.Exit
-
-
-@app.callback()
-def _harness(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
-    """Sentiment classification with SVMlight. Start with: harness run-all"""
 
 
 @app.command("run-all")
 @shared_flags()
 def run_all(options: Options, classifiers: Classifiers = None) -> None:
     """Everything: set-up, features, training and the report."""
-    names = _checked(classifiers, options)
+    names = checked(classifiers, options)
     from harness.cli.display import show_finished
     from harness.pipeline import stages
 
@@ -77,7 +36,7 @@ def features(
     ] = None,
 ) -> None:
     """Write the splits and the SVMlight feature files."""
-    names = _checked(sets, options)
+    names = checked(sets, options)
     from harness.cli.display import show_tables
     from harness.pipeline import holdout
     from harness.report.table import Table
@@ -91,7 +50,7 @@ def features(
 @shared_flags()
 def train(options: Options, classifiers: Classifiers = None) -> None:
     """Train and score classifiers, up to predictions.csv."""
-    names = _checked(classifiers, options)
+    names = checked(classifiers, options)
     from harness.cli.display import show_finished
     from harness.pipeline import stages
 
@@ -138,35 +97,6 @@ def inspect(
 
     inspection = inspecting.inspect(target, doc, workspace_root(options))
     (show_dense if dense else show_inspection)(inspection)
-
-
-@app.command()
-@shared_flags(without=("test", "split"))
-def cv(
-    options: Options,
-    classifiers: Classifiers = None,
-    folds: Annotated[int, typer.Option(metavar="N", help="How many folds.")] = 10,
-) -> None:
-    """Cross-validate classifiers, into results/cv/."""
-    names = _checked(classifiers, options)
-    from harness.cli.display import show_finished
-    from harness.pipeline import stages
-
-    with progress("Cross-validating") as options["progress"]:
-        finished = stages.cross_validate(names, folds, options)
-    show_finished(finished)
-
-
-@app.command()
-@shared_flags(without=("test", "split", "hide_test", "replace", "metric"))
-def replicate(options: Options) -> None:
-    """Reproduce Pang et al.'s 2002 table on polarity-v1, into results/replicate/."""
-    from harness.cli.display import show_finished
-    from harness.pipeline import stages
-
-    with progress("Replicating") as options["progress"]:
-        finished = stages.replicate(options)
-    show_finished(finished)
 
 
 @app.command()
@@ -221,7 +151,7 @@ def stats(
 
     with open_workspace(options) as workspace:
         show_statistics(describe_corpus(workspace, clean, options))
-    say(f"Before and after {clean}. The tables and a plot are in {workspace.root / STATISTICS}")
+    say(f"Before and after {clean}. The page is {workspace.root / STATISTICS / 'report.html'}")
 
 
 @app.command()

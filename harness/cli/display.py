@@ -17,24 +17,32 @@ if TYPE_CHECKING:  # each command imports only its own stage
 _TITLES = {
     "feature_counts": "Features",
     "baseline": "Counting words",
-    "accuracy": "Accuracy (%, with 95% interval)",
-    "balance": "Beside accuracy (%): always naming the largest class gets the majority rate",
-    "replication": "Accuracy (%), beside Pang et al.'s for their cleaned data and in their paper",
+    "accuracy": "Accuracy, with 95% intervals",
+    "balance": "Beside accuracy: always naming the largest class gets the majority rate",
+    "spread": "Accuracy from fold to fold",
+    "replication": "Accuracy, beside Pang et al.'s",
+    "curve": "Accuracy against training size",
+    "ablation": "With each part left out, against the whole",
+    "corpora": "All corpora so far",
 }
-_COMMENTS = {"latex": "% {}", "html": "<!-- {} -->", "unsafehtml": "<!-- {} -->"}
+# How a title and a note stand in a format that has markup. A note must show in the document.
+_ASIDES = {
+    "latex": ("% {}", "{{\\footnotesize {}\\par}}"),
+    "html": ("<!-- {} -->", "<p>{}</p>"),
+    "unsafehtml": ("<!-- {} -->", "<p>{}</p>"),
+}
 _BAR = 40
 
 
 def show_tables(tables: Tables, style: str = "simple") -> None:
     """Print the headline tables, in a format of tabulate's."""
-    aside = _COMMENTS.get(style.partition("_")[0], "{}")
-    shown = ["replication"] if "replication" in tables else _TITLES
-    for name in shown:
+    title, note = _ASIDES.get(style.partition("_")[0], ("{}", "{}"))
+    for name in ["replication"] if "replication" in tables else _TITLES:
         table = tables.get(name)
         if table and len(table.columns) > 1:
-            write(f"\n{aside.format(_TITLES[name])}\n\n{table.to_text(style)}\n")
-            for note in table.notes:
-                write(f"\n{aside.format(note)}\n")
+            write(f"\n{title.format(_TITLES[name])}\n\n{table.to_text(style)}\n")
+            for text in table.notes:
+                write(f"\n{note.format(text)}\n")
 
 
 def show_report(tables: Tables, folder: Path, style: str = "simple") -> None:

@@ -56,7 +56,7 @@ class Collection:
 
     def tokenise_now(self, jobs: int | None) -> None:
         """Find the tokens on several cores. That forks, so it must come before threads start."""
-        self.cached("tokens", lambda: tokenise_on_all_cores(self.texts, jobs))
+        self.cached("tokens", lambda: tokenise_on_all_cores(self.texts, jobs, self.cuts_scripts))
 
     def __getstate__(self) -> dict[str, Any]:
         """Only the texts travel; a worker works the rest out for itself."""

@@ -48,6 +48,8 @@ def read_labelled(
             "or give a table with a column of labels."
         )
     if corpus:
+        if len(set(reviews.splits)) > 1:  # whose rows may have the same numbers
+            reviews.ids = [f"{split}:{name}" for split, name in zip(reviews.splits, reviews.ids)]
         reviews.splits = ["test"] * len(reviews)
     codes, left_out = _codes(reviews, reading)
     for reason, indices in left_out.items():

@@ -1,18 +1,18 @@
 """From what the user asked for to a corpus: read, labelled and split."""
 
-from collections import Counter
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from itertools import compress, pairwise
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from harness.archives import stamp
-from harness.arrays import Array, offsets
+from harness.arrays import Array
 from harness.corpus import splits
 from harness.corpus.corpus import Corpus
 from harness.corpus.documents import Documents, Labelled
+from harness.corpus.gathering import check_test, in_one_collection
 from harness.corpus.labelled_reviews import LabelledReviews, read_labelled
 from harness.corpus.shares import parse_shares
 from harness.downloads.pins import CORPORA
@@ -46,19 +46,22 @@ class Dataset:
     """The reviews that a source names. They are read once, when they are first needed."""
 
     source: Source
+    other: Source | None = None  # its `test`, read with its flags, takes the test split's place
 
     @cached_property
     def stamps(self) -> dict[str, str]:
         """Quick digests of the options, the corpus and the test set, if those are still there."""
         source = self.source
-        options = asdict(replace(source, corpus="", test=None))
+        options, test = asdict(replace(source, corpus="", test=None)), (self.other or source).test
         stamps = {
             "options": digest(
                 {name: value for name, value in options.items() if value is not None}
             ),
             "corpus": _stamp(source.corpus),
-            "test": _stamp(source.test) if source.test else "",
+            "test": _stamp(test) if test else "",
         }
+        if self.other and source.test:  # which changes the shares of the other splits
+            stamps["has_test"] = "yes"
         return {name: value for name, value in stamps.items() if value is not None}
 
     @cached_property
@@ -67,6 +70,8 @@ class Dataset:
         source, read, notes = self.source, self._read, Notes(self._read.notes)
         parts = self._own_parts(notes)
         readings = [read.reading]
+        if self.other and self.other.test:
+            return self._beside_other(parts, self.other.test, self.other)
         if source.test:
             if own := parts["test"]:
                 notes.warn(f"Left out the corpus's own {plural(len(own), 'test review')}.")
@@ -75,15 +80,32 @@ class Dataset:
             parts["test"] = _labelled(test)
             readings.append(test.reading)
         _refuse_absent_labels(source, readings)
-        corpus = Corpus(_in_one_collection(parts, notes), notes, read.reading)
-        _check_test(corpus)
+        corpus = Corpus(in_one_collection(parts, notes), notes, read.reading)
+        check_test(corpus)
         if source.hide_test and "test" in corpus.parts:
             notes.tell("The test split is hidden until --show-test.")
             shown = {split: part for split, part in parts.items() if split != "test"}
             if not any(shown.values()):
                 raise UsageError("With --hide-test, no reviews are left. Give another --split.")
-            return Corpus(_in_one_collection(shown, Notes()), notes, read.reading)
+            return Corpus(in_one_collection(shown, Notes()), notes, read.reading)
         return corpus
+
+    @cached_property
+    def without_test(self) -> Corpus:
+        """Training and validation. If there is no validation split, a fifth of training is it."""
+        notes = Notes(self._read.notes)
+        parts = self._own_parts(notes)
+        training, validation = parts["train"], parts["validation"]
+        if not training:
+            raise UsageError("There are no training reviews. Give another --split.")
+        if not validation:
+            is_held = splits.cut(training, [4, 1], self.source.seed) == 1
+            training, validation = training[~is_held], training[is_held]
+            notes.tell("There is no validation split, so a fifth of training stands in for it.")
+        if not validation:
+            raise HarnessError("There are too few training reviews to hold any out.")
+        parts = {"train": training, "validation": validation}
+        return Corpus(in_one_collection(parts, notes), notes, self._read.reading)
 
     def pooled(self, reason: str, without_test: bool | None = None) -> Corpus:
         """All labelled reviews as one part, named `all`. A test set given apart stays apart.
@@ -97,8 +119,21 @@ class Dataset:
         if self.source.hide_test if without_test is None else without_test:
             test_rows = self._own_parts(Notes())["test"].documents.rows
             reviews = reviews[~np.isin(reviews.documents.rows, test_rows)]
-            notes.tell("The test split is hidden, and so stays out.")
-        return Corpus(_in_one_collection({"all": reviews}, notes), notes, read.reading)
+            notes.tell("The test split stays out.")
+        return Corpus(in_one_collection({"all": reviews}, notes), notes, read.reading)
+
+    def _beside_other(self, parts: dict[str, Labelled], path: str, flags: Source) -> Corpus:
+        other = read_labelled(path, flags, self._read.reading)
+        notes, labelled = Notes(other.notes), _labelled(other)[other.codes != 0]
+        if not labelled:
+            raise HarnessError(f"{path} has no labels to score against. `predict` labels it.")
+        if unlabelled := len(other.codes) - len(labelled):
+            notes.warn(f"Left out {plural(unlabelled, 'unlabelled review')}.")
+        _refuse_absent_labels(flags, [other.reading])
+        parts = in_one_collection(parts | {"test": labelled}, notes)
+        corpus = Corpus(parts, notes, self._read.reading)
+        check_test(corpus)
+        return corpus
 
     def _own_parts(self, notes: Notes) -> dict[str, Labelled]:
         """The corpus in splits, before any test set that is given apart."""
@@ -127,29 +162,6 @@ def _refuse_absent_labels(options: ReadOptions, readings: list[Reading]) -> None
     if absent := given_meanings(options).keys() - found.keys():
         raise UsageError(
             f"No review is labelled {abbreviate(absent)}. The labels are {abbreviate(found, 10)}."
-        )
-
-
-def _check_test(corpus: Corpus) -> None:
-    """Stop where the test set is mostly known to the models, and state what else may mislead."""
-    for split, earlier in (("validation", "training"), ("test", "training or validation")):
-        repeats = corpus.repeats.get(split)
-        if not repeats:
-            continue
-        size = len(corpus.parts[split])
-        overlap = f"The texts of {repeats:,} of the {size:,} {split} reviews are also in {earlier}"
-        if split == "test" and 2 * repeats > size:
-            raise HarnessError(
-                f"{overlap}, so a score on them would flatter. Test on other reviews. "
-                "To label these all the same, use `predict`."
-            )
-        corpus.notes.warn(f"{overlap}.")
-    test = corpus.parts.get("test")
-    if test and np.count_nonzero(test.class_sizes) == 1:
-        only = test.classes.in_words[test.class_sizes.argmax()]
-        corpus.notes.warn(
-            f"All labelled test reviews are {only}, so their accuracy is that of one class only. "
-            "If the label stands for 'unknown', blank it."
         )
 
 
@@ -201,40 +213,3 @@ def _cut(
 
 def _by_split(reviews: Labelled, numbers: Array) -> dict[str, Labelled]:
     return {split: reviews[numbers == number] for number, split in enumerate(SPLITS)}
-
-
-def _in_one_collection(parts: dict[str, Labelled], notes: Notes) -> dict[str, Labelled]:
-    """The parts that are not empty, with unique ids, and with their texts analysed together."""
-    parts = {split: part for split, part in parts.items() if part}
-    ids: list[str] = []
-    texts: list[str] = []
-    for part in parts.values():
-        ids += _unique_ids(part.documents.ids, notes)
-        texts += part.documents.texts
-    whole = Documents.of(texts, ids)
-    bounds = offsets([len(part) for part in parts.values()]).tolist()
-    return {
-        split: replace(part, documents=whole[start:end])
-        for (split, part), (start, end) in zip(parts.items(), pairwise(bounds))
-    }
-
-
-def _unique_ids(ids: list[str], notes: Notes) -> list[str]:
-    """Ids that each name one review, on one line of a feature file."""
-    if len(set(ids)) == len(ids) and " ".join(ids).replace("\0", " ").split() == ids:
-        return ids
-    used: Counter[str] = Counter()
-    unique, renamed = [], []
-    for given in ids:
-        name = stem = " ".join(given.replace("\0", " ").split())
-        while used[name] or not name:
-            used[stem] += 1
-            name = f"{stem}~{used[stem]}"
-        used[name] += 1
-        if name != stem:
-            renamed.append(name)
-        unique.append(name)
-    if renamed:
-        count = plural(len(renamed), "blank or repeated id")
-        notes.warn(f"Numbered {count}: {abbreviate(renamed, 3)}.")
-    return unique

@@ -24,9 +24,12 @@ def file_numbers(ids: Sequence[str]) -> list[tuple[int, str]] | None:
     return numbers
 
 
-def cut(reviews: Labelled, shares: Sequence[float], seed: int) -> Array:
-    """For each review, the number of its part. Every part has its share of each class."""
-    numbers = file_numbers(reviews.documents.ids)
+def cut(reviews: Labelled, shares: Sequence[float], seed: int, shuffles: bool = False) -> Array:
+    """For each review, the number of its part. Every part has its share of each class.
+
+    Files named cvNNN are cut in their order, unless it `shuffles` them as it does any others.
+    """
+    numbers = None if shuffles else file_numbers(reviews.documents.ids)
     keys = numbers or [_lot(text, seed) for text in reviews.documents.texts]
     ranks = {key: rank for rank, key in enumerate(sorted(set(keys)))}
     groups = np.fromiter(map(ranks.__getitem__, keys), int, len(keys))
@@ -43,16 +46,37 @@ def cut(reviews: Labelled, shares: Sequence[float], seed: int) -> Array:
     return np.asarray(parts[groups])
 
 
-def folds(reviews: Labelled, count: int, seed: int, allows_rare: bool = False) -> list[Array]:
-    """For each fold, which reviews it holds out. With `allows_rare`, it may lack a class."""
-    smaller = reviews.class_sizes.min()
-    if count > smaller and not allows_rare:
+def parts_of(reviews: Labelled, count: int, seed: int, shuffles: bool = False) -> list[Array]:
+    """For each of some equal parts that is not empty, which reviews it has."""
+    parts = cut(reviews, [1] * count, seed, shuffles)
+    return [held for part in range(count) if (held := parts == part).any()]
+
+
+def folds(reviews: Labelled, count: int, seed: int, repeats: int | None = None) -> dict[str, Array]:
+    """Which reviews each fold holds out, by its name: `3`, or `2.3` in the second of `repeats`."""
+    if count > (smallest := reviews.class_sizes.min()):
         rarest = reviews.classes.in_words[reviews.class_sizes.argmin()]
         raise HarnessError(
-            f"{count} folds need {count} reviews of each class; {rarest} has {smaller}."
+            f"{count} folds need {count} reviews of each class; {rarest} has {smallest}."
         )
-    parts = cut(reviews, [1] * count, seed)
-    return [held for fold in range(count) if (held := parts == fold).any()]
+    if repeats is None:
+        return {str(n): held for n, held in enumerate(parts_of(reviews, count, seed), 1)}
+    return {
+        f"{repeat}.{n}": held
+        for repeat in range(1, repeats + 1)
+        for n, held in enumerate(parts_of(reviews, count, _own_seed(seed, repeat), True), 1)
+    }
+
+
+def nested_order(reviews: Labelled, seed: int, number: int) -> Array:
+    """A random order of the reviews, in which every start has its share of each class."""
+    lots = [_lot(text, _own_seed(seed, number)) for text in reviews.documents.texts]
+    shuffled = np.array(sorted(range(len(lots)), key=lots.__getitem__), int)
+    progress = np.zeros(len(lots))
+    for code in reviews.classes.codes:
+        is_own = reviews.labels[shuffled] == code
+        progress[is_own] = np.linspace(0, 1, is_own.sum(), endpoint=False)
+    return np.asarray(shuffled[np.argsort(progress, kind="stable")])
 
 
 def same_text(text: str) -> str:
@@ -67,6 +91,11 @@ def _commonest_classes(groups: Array, indices: Array) -> Array:
         counts = np.bincount(groups[indices == index], minlength=len(most))
         commonest[counts >= most], most = index, np.maximum(most, counts)
     return np.asarray(commonest)
+
+
+def _own_seed(seed: int, number: int) -> int:
+    """A seed for one of several draws, which no other seed's draws share."""
+    return number << 32 | seed
 
 
 def _lot(text: str, seed: int) -> tuple[int, str]:

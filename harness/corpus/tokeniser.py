@@ -66,9 +66,12 @@ def tokenise(texts: Sequence[str], cuts_scripts: bool = True) -> tuple[Tokens, C
     return tokens, Column(list(tags), piece_tags.take(which[is_word])) if pairs else None
 
 
-def tokenise_on_all_cores(texts: Sequence[str], jobs: int | None) -> tuple[Tokens, Column | None]:
+def tokenise_on_all_cores(
+    texts: Sequence[str], jobs: int | None, cuts_scripts: bool = True
+) -> tuple[Tokens, Column | None]:
     """As `tokenise`, with a share of the texts for each of several processes."""
-    parts = side_by_side([partial(tokenise, texts[share]) for share in shares(texts, jobs)])
+    work = [partial(tokenise, texts[share], cuts_scripts) for share in shares(texts, jobs)]
+    parts = side_by_side(work)
     if len(parts) == 1:
         return parts[0]
     starts = offsets([len(tokens) for tokens, _ in parts]).tolist()

@@ -18,16 +18,17 @@ from harness.decisions import HeldOut
 from harness.errors import TooLittleData
 from harness.experiments.executors import Runner
 from harness.experiments.job import Job, Scored
+from harness.experiments.misleading import misleading_features
 from harness.experiments.search import (
     Plan,
-    Trial,
     judge,
     learns_decision,
     plan_calibration,
     plan_search,
 )
 from harness.experiments.task import Outcome, Products, Task
-from harness.store import digest
+from harness.experiments.winner import pick_winner
+from harness.store import code_version, digest
 from harness.svmlight.process import NoConvergence
 from harness.workspace import Workspace
 
@@ -83,13 +84,15 @@ class Evaluator:
             if n not in plans
         }
         for n, started in searches.items():
-            finals[n] = self._submit(self._final, _search_outcome(tasks[n], plans[n], started))
+            finals[n] = self._submit(self._final, _await_search(tasks[n], plans[n], started))
         if meanwhile:
             meanwhile()
         return [finals[n].result() for n in range(len(tasks))]
 
     def _plan(self, task: Task) -> Plan | None:
         first, *others = task.spec.candidates
+        if task.saved:
+            return None
         if others or learns_decision(first.classifier, task.training, task.metric):
             return plan_search(task.training, task.validation, self._seed)
         if task.calibrates and not task.validation:
@@ -145,21 +148,18 @@ class Evaluator:
         job, key = self._job(task, outcome.candidate, task.training, documents, is_trial=False)
         try:
             if self._on_fitted:
-                scored = self._scored_with_products(job, key, outcome, self._on_fitted)
+                self._score_with_products(job, key, outcome, self._on_fitted)
             else:
-                scored = self._scored(job, key, None)
+                _enter_scores(outcome, self._scored(job, key, None))
         except TooLittleData as reason:
             outcome.skipped = str(reason)
         except Exception as error:
             outcome.failure = _own_failure(error)
-        else:
-            pieces = np.split(scored.scores, offsets([len(part) for part in parts])[1:-1])
-            outcome.scores, outcome.features = dict(zip(task.scored, pieces)), scored.features
         return outcome
 
-    def _scored_with_products(
+    def _score_with_products(
         self, job: Job, key: str, outcome: Outcome, on_fitted: OnFitted
-    ) -> Scored:
+    ) -> None:
         """Score with a final model, while its files are made on another thread."""
         leader = self._leaders.pop(outcome.task.spec.name, None)
         if stored := self._workspace.fits.get(key):
@@ -174,11 +174,13 @@ class Evaluator:
             return on_fitted(outcome, fitted)
 
         def on_fit(fitted: Fitted) -> None:
-            made.append(self._runner.helpers.submit(make_products, fitted))
+            made.append((fitted, self._runner.helpers.submit(make_products, fitted)))
 
-        scored = self._scored(job, key, on_fit, needs_fit=True)
-        outcome.fit_key, outcome.products = key, made[0].result()
-        return scored
+        _enter_scores(outcome, self._scored(job, key, on_fit, needs_fit=True))
+        [(fitted, products)] = made
+        misleading = misleading_features(outcome, fitted)
+        outcome.fit_key, outcome.products = key, products.result()
+        outcome.products.details["misleading"] = misleading
 
     def _job(
         self, task: Task, candidate: Candidate, reviews: Labelled, scored: Documents, is_trial: bool
@@ -186,6 +188,10 @@ class Evaluator:
         """A job, and the key under which its fit is stored."""
         cutoffs = task.cutoff_documents
         job = Job(candidate.classifier, reviews, self._seed, cutoffs, scored, is_trial)
+        if task.saved:
+            return replace(job, fitted=task.saved.model.fitted), digest(
+                task.saved.digest, code_version()
+            )
         return job, digest(candidate.key, reviews.digest, cutoffs and cutoffs.digest, self._seed)
 
     def _scored(
@@ -202,29 +208,18 @@ class Evaluator:
         return scored
 
 
-def _search_outcome(task: Task, plan: Plan, started: list[list[Round]]) -> Outcome:
-    """Wait for a search's trials, and pick its winner: the best, and of equals the first."""
-    trials: list[Trial] = []
-    best = Outcome.of_first_candidate(task)
-    for candidate, futures in zip(task.spec.candidates, started):
-        try:
-            rounds = [future.result() for future in futures]
-        except Exception as error:
-            return replace(best, failure=_own_failure(error))
-        scored = [result for result in rounds if isinstance(result, Scored)]
-        problems = [result for result in rounds if isinstance(result, str)]
-        if problems or not scored:
-            trial = Trial({}, problem=problems[0] if problems else "no review can be held out")
-        else:
-            labels = np.concatenate([held.labels for _, held in plan.rounds])
-            held_out = HeldOut(np.concatenate([result.scores for result in scored]), labels)
-            decision, trial = judge(candidate.classifier, task.training, task.metric, held_out)
-            trial = trial._replace(features=max(result.features for result in scored))
-            if all(trial.merit > earlier.merit for earlier in trials):
-                best = Outcome(task, candidate, decision, held_out=held_out)
-        chosen = {n: candidate.chosen[n] for n in task.spec.searched if n in candidate.chosen}
-        trials.append(trial._replace(settings=chosen))
-    return replace(best, trials=trials, judged_on=plan.judged_on) if plan.judged_on else best
+def _await_search(task: Task, plan: Plan, started: list[list[Round]]) -> Outcome:
+    try:
+        rounds = [[future.result() for future in futures] for futures in started]
+    except Exception as error:
+        return replace(Outcome.of_first_candidate(task), failure=_own_failure(error))
+    return pick_winner(task, plan, rounds)
+
+
+def _enter_scores(outcome: Outcome, scored: Scored) -> None:
+    parts = outcome.task.scored
+    pieces = np.split(scored.scores, offsets([len(part) for part in parts.values()])[1:-1])
+    outcome.scores, outcome.features = dict(zip(parts, pieces)), scored.features
 
 
 def _own_failure(error: Exception) -> Exception:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from harness.classifiers.base import Classifier
 from harness.corpus.documents import Labelled
-from harness.corpus.splits import folds
+from harness.corpus.splits import parts_of
 from harness.decisions import Decision, HeldOut
 from harness.metrics import macro_f1
 
@@ -44,7 +44,7 @@ def plan_search(training: Labelled, validation: Labelled | None, seed: int) -> P
         return Plan("validation", [(training, validation)])
     rarest = int(training.class_sizes.min())
     count = min(_PARTS, rarest) if len(training) < _SMALL_CORPUS else _PARTS
-    held_out = folds(training, count, seed, allows_rare=True) if rarest > 1 else []
+    held_out = parts_of(training, count, seed) if rarest > 1 else []
     rounds = [(training[~held], training[held]) for held in held_out]
     if len(training) >= _SMALL_CORPUS:
         return Plan("a fifth of training", rounds[-1:])

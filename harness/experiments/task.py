@@ -7,10 +7,18 @@ from harness.arrays import Array
 from harness.blobs import Blob
 from harness.classifiers.base import Details, Fitted
 from harness.classifiers.candidates import Candidate
+from harness.classifiers.model import Model
 from harness.classifiers.spec import Spec
 from harness.corpus.documents import Documents, Labelled
 from harness.decisions import Decision, HeldOut
 from harness.experiments.search import Trial
+
+
+class Saved(NamedTuple):
+    """A model from a file, with that file's digest."""
+
+    model: Model
+    digest: str
 
 
 @dataclass(frozen=True)
@@ -24,6 +32,7 @@ class Task:
     cutoff_documents: Documents | None = None
     metric: str = "accuracy"  # what settings and decisions are chosen for
     calibrates: bool = False  # even without validation, on parts held out of training
+    saved: Saved | None = None  # scores in place of a model that is trained
 
     @classmethod
     def of(cls, spec: Spec, training: Labelled, scored: dict[str, Labelled], **rest: Any) -> Self:
@@ -59,6 +68,8 @@ class Outcome:
     def of_first_candidate(cls, task: Task) -> Self:
         """The outcome, not yet scored, where nothing is chosen."""
         first = task.spec.candidates[0]
+        if task.saved:
+            return cls(task, first, task.saved.model.decision)
         return cls(task, first, Decision(task.training.classes, first.classifier.can_tie))
 
     def calibrated(self, fitted: Fitted) -> Decision:

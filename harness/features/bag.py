@@ -20,6 +20,9 @@ class Bag(PaperSet):
     min_count: int = 1
     bigrams: bool = False
 
+    def describe_terms(self) -> str:
+        return f"the words{' and pairs' * self.bigrams} that occur {self._cutoff}"
+
     def selections(self) -> list[Selection]:
         pairs = Selection(self.frequent_pairs.terms, AtLeast(max(self.min_count, 2)))
         return [self.frequent_words, pairs] if self.bigrams else [self.frequent_words]

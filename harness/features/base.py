@@ -12,7 +12,7 @@ from harness.arrays import Array, Arrays, Sparse
 from harness.corpus.documents import Collection, Documents, Labelled
 from harness.downloads.pins import OPINION_LEXICON, STOP_WORDS, SUBJECTIVITY, TAGGER, VADER, Pin
 from harness.errors import TooLittleData
-from harness.features.blocks import Block, SideBySide
+from harness.features.blocks import Block, SideBySide, Term
 from harness.features.cleaning import Cleaning
 from harness.features.user_code import UserFunction
 from harness.features.weighting import inverse_document_frequency, scale_rows
@@ -76,6 +76,10 @@ class FittedFeatures:
         """The terms that these features stand for; by default, all."""
         return self.blocks.names(self.column_order[columns])
 
+    def term(self, column: int) -> Term | None:
+        """The term that a feature counts, if it counts one."""
+        return self.blocks.term(int(self.column_order[column]))
+
     def to_arrays(self) -> Arrays:
         """The form in which it is saved."""
         idf = {} if self.idf is None else {"idf": self.idf}
@@ -97,6 +101,24 @@ class FeatureSet(ABC):
     @abstractmethod
     def blocks(self) -> list[Block]:
         """The groups of columns that it consists of."""
+
+    @abstractmethod
+    def describe_terms(self) -> str:
+        """Its terms in a few words, such as "the words that occur at least 4 times"."""
+
+    def describe(self) -> str:
+        """What it is in a line, with the settings that change its vectors."""
+        kind = "counts" if getattr(self, "counts", False) else "presence"
+        terms = f"the {'TF-IDF' if self.tfidf else kind} of {self.describe_terms()}"
+        return ", ".join([terms, *self._describe_options()])
+
+    def _describe_options(self) -> list[str]:
+        cap = [f"cut to the {self.max_features:,} commonest"] if self.max_features else []
+        return self.cleaning.describe() + cap + ["at unit length"] * self.unit_length
+
+    @property
+    def _cutoff(self) -> str:
+        return f"at least {self.min_count} times" if self.min_count > 1 else "at all"
 
     @property
     def downloads(self) -> list[Pin]:
@@ -124,6 +146,10 @@ class FeatureSet(ABC):
         """What pins its pretrained model, if it has one."""
         return ""
 
+    def parts_left_out(self) -> dict[str, "FeatureSet"]:
+        """For each of its parts, the same set without that one. Most sets have no parts."""
+        return {}
+
     def english_resources(self, collection: Collection) -> list[str]:
         """What it would use on these texts that suits English alone."""
         pins = [pin for pin in self.downloads if pin != TAGGER or not collection.carries_tags]
@@ -132,11 +158,6 @@ class FeatureSet(ABC):
     def caveat(self, texts: Sequence[str]) -> str:
         """Why its scores on these texts cannot be taken at face value, if they cannot."""
         return ""
-
-    @property
-    def is_plain_words(self) -> bool:
-        """Whether each feature is a word, as it stands in the text."""
-        return False
 
     def check(self) -> None:  # noqa: B027
         """Raise if these settings cannot run."""

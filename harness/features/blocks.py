@@ -12,8 +12,10 @@ from harness.arrays import Array, Arrays, Sparse, nest, unnest
 from harness.corpus.documents import Documents, Labelled
 from harness.downloads.pins import Pin
 from harness.features.counts import Vocabulary
-from harness.features.cutoffs import Selection
+from harness.features.cutoffs import Selection, TermKind
 from harness.store import digest
+
+Term = tuple[TermKind, str]
 
 
 class FittedBlock(Protocol):
@@ -28,6 +30,9 @@ class FittedBlock(Protocol):
 
     def names(self, columns: Array) -> list[str]:
         """The terms that these columns stand for."""
+
+    def term(self, column: int) -> Term | None:
+        """The term that a column counts, if it counts one."""
 
     def to_arrays(self) -> Arrays:
         """The form in which it is saved."""
@@ -93,6 +98,10 @@ class FittedTerms:
     def names(self, columns: Array) -> list[str]:
         return self.vocabulary.terms(columns)
 
+    def term(self, column: int) -> Term:
+        words = [self.vocabulary.words[n] for n in self.vocabulary.parts[column]]
+        return self.block.selection.terms, " ".join(words)
+
     def to_arrays(self) -> Arrays:
         return self.vocabulary.to_arrays() | {"totals": self.totals}
 
@@ -124,6 +133,13 @@ class SideBySide:
             names[is_here] = part.names(columns[is_here] - start)
             start = end
         return list(names)
+
+    def term(self, column: int) -> Term | None:
+        for part in self.parts:
+            if column < len(part.totals):
+                return part.term(column)
+            column -= len(part.totals)
+        return None
 
     def to_arrays(self) -> Arrays:
         arrays = {"totals": self.totals}

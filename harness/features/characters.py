@@ -36,6 +36,11 @@ class CharacterRuns:
         """How often each run occurs in each document. Each distinct word is cut up only once."""
         return collection.cached(self, lambda: self._count(self.words.counts(collection)))
 
+    def find(self, term: str, collection: Collection, row: int) -> list[int]:
+        """The first of a document's tokens that has this run."""
+        pairs = (pair for both in self.words.sentences(collection, row) for pair in zip(*both))
+        return [place for word, place in pairs if term in f"<{word}>"][:1]
+
     def _count(self, words: Counts) -> Counts:
         runs = numbering()
         by_word = [self._runs(f"<{words.words[key]}>") for key in words.keys.tolist()]
@@ -57,6 +62,10 @@ class Characters(FeatureSet):
     shortest: int = 2
     longest: int = 5
     counts: bool = False  # frequency instead of presence
+
+    def describe_terms(self) -> str:
+        runs = f"runs of {self.shortest} to {self.longest} characters within words"
+        return f"the {runs} that occur {self._cutoff}"
 
     def check(self) -> None:
         if not self.shortest <= self.longest <= _LONGEST:

@@ -29,6 +29,16 @@ class Cleaning:
         """The public files that these steps need."""
         return [STOP_WORDS] if self.drop_stop_words else []
 
+    def describe(self) -> list[str]:
+        """The steps that are switched on, in words."""
+        steps = {
+            "without punctuation or digits": self.letters_only,
+            "without stop words": self.drop_stop_words or self.stop_words,
+            "with one word for all mentions and one for all links": self.tweets,
+            f"without words of under {self.min_length} characters": self.min_length > 1,
+        }
+        return [step for step, is_on in steps.items() if is_on]
+
     def apply(self, words: Column) -> Column:
         """Clean every token. A dropped one becomes empty, so that tokens stay beside their tags."""
         return words if self == Cleaning() else words.renamed(self.clean)

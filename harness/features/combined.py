@@ -1,14 +1,14 @@
 """Several feature sets side by side, each with its own settings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.arrays import Array, Arrays, Sparse, nest, unnest
 from harness.corpus.documents import Collection, Documents, Labelled
 from harness.downloads.pins import Pin
 from harness.features.base import NO_SETTING, FeatureSet, FittedFeatures
-from harness.features.blocks import Block
+from harness.features.blocks import Block, Term
 from harness.features.user_code import UserFunction
 
 OF_THE_WHOLE = ("max_features", "unit_length")  # any other setting of the whole is each part's
@@ -19,6 +19,7 @@ class SetBlock:
     """A whole feature set as one block of another."""
 
     features: FeatureSet
+    name: str
     prefix: str  # of its features' names, where they could be taken for another part's
 
     @property
@@ -47,6 +48,9 @@ class _FittedSet:
     def names(self, columns: Array) -> list[str]:
         return [self.prefix + name for name in self.features.names(columns)]
 
+    def term(self, column: int) -> Term | None:
+        return self.features.term(column)
+
     def to_arrays(self) -> Arrays:
         return nest("set", self.features.to_arrays())
 
@@ -72,6 +76,18 @@ class Combined(FeatureSet):
     @property
     def model_revision(self) -> str:
         return "".join(part.features.model_revision for part in self.parts)
+
+    def describe_terms(self) -> str:
+        return "; and ".join(part.features.describe() for part in self.parts)
+
+    def describe(self) -> str:
+        return "; all ".join([self.describe_terms(), *self._describe_options()])
+
+    def parts_left_out(self) -> dict[str, FeatureSet]:
+        return {
+            part.name: replace(self, parts=self.parts[:n] + self.parts[n + 1 :])
+            for n, part in enumerate(self.parts)
+        }
 
     def english_resources(self, collection: Collection) -> list[str]:
         used = [part.features.english_resources(collection) for part in self.parts]

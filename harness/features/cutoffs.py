@@ -22,6 +22,9 @@ class TermKind(Hashable, Protocol):
     def counts(self, collection: Collection) -> Counts:
         """How often each such term occurs in each document."""
 
+    def find(self, term: str, collection: Collection, row: int) -> list[int]:
+        """Which of a document's tokens a term first stands for, as far as that can be told."""
+
 
 class Cutoff(Protocol):
     """A rule that picks terms by their counts."""

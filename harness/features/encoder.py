@@ -1,7 +1,7 @@
 """The encoder set: the optimized features, and what a pretrained model makes of each review."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,8 @@ from scipy.sparse import csr_array
 from harness.arrays import Array, Arrays, Sparse, from_json, to_json
 from harness.corpus.documents import Collection, Documents, Labelled
 from harness.downloads.pins import SUBJECTIVITY, Pin
-from harness.features.blocks import Block
+from harness.features.base import FeatureSet
+from harness.features.blocks import Block, Term
 from harness.features.model_outputs import (
     DEFAULT_MODEL,
     ModelOutputs,
@@ -47,6 +48,13 @@ class Encoder(Optimized):
     def model_revision(self) -> str:
         return model_version(self.model, self.revision)
 
+    def describe_terms(self) -> str:
+        model = f", and what {Path(self.model).name} makes of the text (pretrained)"
+        return super().describe_terms() + model * bool(self.pretrained)
+
+    def parts_left_out(self) -> dict[str, FeatureSet]:
+        return {"pretrained": replace(self, pretrained=0.0)} | super().parts_left_out()
+
     def english_resources(self, collection: Collection) -> list[str]:
         if self.model == DEFAULT_MODEL:
             return ["default model (name another with encoder:model=...)"]
@@ -55,15 +63,15 @@ class Encoder(Optimized):
         return [name for name in used if self.subjective or name != "subjectivity corpus"]
 
     def caveat(self, texts: Sequence[str]) -> str:
-        if corpus := tuned_on(self.model, texts):
+        if corpus := self.pretrained and tuned_on(self.model, texts):
             return f"its model was tuned on {corpus}, labels included, and these reviews are of it"
         return ""
 
     def blocks(self) -> list[Block]:
-        block = PretrainedBlock(
+        block: Block = PretrainedBlock(
             self.model, self.revision, self.output, self.pretrained, self.pieces
         )
-        return [block, *super().blocks()]
+        return [block] * bool(self.pretrained) + super().blocks()
 
 
 @dataclass(frozen=True)
@@ -113,6 +121,9 @@ class StandardisedOutputs:
         if len(self.mean) == 1:
             return ["model: verdict"] * len(columns)
         return [f"model: dimension {n + 1}" for n in columns]
+
+    def term(self, column: int) -> Term | None:
+        return None
 
     def to_arrays(self) -> Arrays:
         version = from_json(self.outputs.version)

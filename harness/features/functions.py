@@ -87,6 +87,10 @@ class FunctionTerms:
             raise found
         return found
 
+    def find(self, term: str, collection: Collection, row: int) -> list[int]:
+        """None: a function does not say where in a review its names come from."""
+        return []
+
     def _found_or_failure(self, collection: Collection) -> _Found | HarnessError:
         try:
             return self._find(collection)
@@ -139,6 +143,10 @@ class FunctionSet(FeatureSet):
     @property
     def functions(self) -> list[UserFunction]:
         return [self.function]
+
+    def describe_terms(self) -> str:
+        summary = f' ("{self.function.summary}")' if self.function.summary else ""
+        return f"what {self.function.file}:{self.function.name} returns {self._cutoff}{summary}"
 
     def check(self) -> None:
         self.function.check()

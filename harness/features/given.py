@@ -10,7 +10,7 @@ from harness.corpus.documents import Collection, Documents, Labelled
 from harness.downloads.pins import Pin
 from harness.errors import TooLittleData
 from harness.features.base import FeatureSet, FittedFeatures
-from harness.features.blocks import Block, SideBySide
+from harness.features.blocks import Block, SideBySide, Term
 from harness.features.cleaning import Cleaning
 from harness.features.weighting import scale_rows
 from harness.svmlight.foreign import parse_vectors
@@ -33,6 +33,9 @@ class _Ids:
 
     def names(self, columns: Array) -> list[str]:
         return [f"feature {number}" for number in self.ids[columns].tolist()]
+
+    def term(self, column: int) -> Term | None:
+        return None
 
     def to_arrays(self) -> Arrays:
         return {"ids": self.ids, "totals": self.totals}
@@ -69,6 +72,12 @@ class Given(FeatureSet):
     """The vectors as they are given, without the ids that no training example uses."""
 
     fixed = (*Cleaning.__annotations__, "min_count", "max_features", "tfidf")
+
+    def describe_terms(self) -> str:
+        return "the vectors as they were given"
+
+    def describe(self) -> str:
+        return ", ".join([self.describe_terms(), *self._describe_options()])
 
     def blocks(self) -> list[Block]:
         return [_GivenBlock()]

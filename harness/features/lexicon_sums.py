@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from harness.arrays import Array, Arrays, Sparse
 from harness.corpus.documents import Collection, Documents, Labelled
 from harness.downloads.pins import OPINION_LEXICON, VADER, Pin
+from harness.features.blocks import Term
 from harness.features.marks import is_denied
 from harness.features.wordlists import opinion_words, vader_words
 
@@ -47,6 +48,9 @@ class _FittedSums:
 
     def names(self, columns: Array) -> list[str]:
         return [_NAMES[column] for column in columns]
+
+    def term(self, column: int) -> Term | None:
+        return None
 
     def to_arrays(self) -> Arrays:
         return {"totals": self.totals}

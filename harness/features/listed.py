@@ -40,6 +40,17 @@ class ListedWords(FeatureSet):
         paths = [self.scores_file, *(side.path for side in (self.positive, self.negative) if side)]
         return super().files + [path for path in paths if path]
 
+    def describe_terms(self) -> str:
+        if self.positive and self.negative:
+            return f"{len(self.positive)} positive and {len(self.negative)} negative words"
+        if self.scores_file == BASELINE_WORDS:
+            return f"{len(self.word_scores())} words that a language model chose"
+        return f"the words in {self.words.name}" if self.words else "the words in VADER's lexicon"
+
+    def describe(self) -> str:
+        negation = ["with the opposite score after a negation"] * self.negation
+        return ", ".join([self.describe_terms(), *negation, *self._describe_options()])
+
     def english_resources(self, collection: Collection) -> list[str]:
         own = [] if self.words or self.positive else ["word list"]
         return super().english_resources(collection) + own + ["negation words"] * self.negation

@@ -1,6 +1,7 @@
 """The optimized set: weighted n-grams of the whole review, and of the parts that matter most."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from harness.errors import UsageError
 from harness.features.base import FeatureSet
@@ -10,6 +11,24 @@ from harness.features.cutoffs import AtLeast, Selection
 from harness.features.lexicon_sums import LexiconSums
 from harness.features.terms import Scope, Terms
 from harness.features.weighting import WeightedBlock
+
+_BLOCKS = {
+    "review": "the whole text",
+    "subjective": "its opinion sentences",
+    "opening": "its first quarter",
+    "ending": "its last quarter",
+    "verdict": "its last tenth",
+    "negated": "words marked for negation",
+    "patterns": "patterns such as “too <PRAISE>”",
+    "stems": "the beginnings of words",
+    "characters": "runs of characters",
+    "lexicons": "sums over two opinion lexicons",
+}
+_WEIGHTS = {  # with the value at which each has no effect
+    "power": (0.0, "how well they tell the classes apart (power)"),
+    "idf": (0.0, "their rarity (idf)"),
+    "opinion_boost": (1.0, "having an opinion word (opinion_boost)"),
+}
 
 
 @dataclass(frozen=True)
@@ -33,6 +52,22 @@ class Optimized(FeatureSet):
     idf: float = 0.0
 
     fixed = ("tfidf",)  # its terms have weights of their own
+
+    def describe_terms(self) -> str:
+        used = [f"{words} ({name})" for name, words in _BLOCKS.items() if getattr(self, name)]
+        weights = [w for name, (off, w) in _WEIGHTS.items() if getattr(self, name) != off]
+        weighted = f", weighted by {' and '.join(weights)}," if weights else ""
+        return f"words and short phrases{weighted} in blocks for {', '.join(used)}"
+
+    def describe(self) -> str:
+        return ", ".join([self.describe_terms(), *self._describe_options()])
+
+    def parts_left_out(self) -> dict[str, FeatureSet]:
+        absent: dict[str, Any] = dict.fromkeys(_BLOCKS, 0.0)
+        absent |= {name: off for name, (off, _) in _WEIGHTS.items()}
+        used = {name: value for name, value in absent.items() if getattr(self, name) != value}
+        variants = {name: replace(self, **{name: value}) for name, value in used.items()}
+        return {name: variant for name, variant in variants.items() if variant.blocks()}
 
     def check(self) -> None:
         if self.ngrams > 3:

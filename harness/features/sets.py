@@ -26,13 +26,13 @@ class PaperSet(FeatureSet):
     def blocks(self) -> list[Block]:
         return [TermBlock(selection, self.counts or self.tfidf) for selection in self.selections()]
 
+    def _describe_options(self) -> list[str]:
+        marks = ["with NOT_ after a negation"] * (self.negation != "false")
+        return marks + ["marked by their position"] * self.position + super()._describe_options()
+
     def english_resources(self, collection: Collection) -> list[str]:
         negation = ["negation words"] if self.negation != "false" else []
         return super().english_resources(collection) + negation
-
-    @property
-    def is_plain_words(self) -> bool:
-        return all(selection.terms == Terms() for selection in self.selections())
 
     @property
     def words(self) -> Terms:
@@ -60,6 +60,9 @@ class PaperSet(FeatureSet):
 class Unigrams(PaperSet):
     """The N words that occur at least four times."""
 
+    def describe_terms(self) -> str:
+        return f"the words that occur {self._cutoff}"
+
     def selections(self) -> list[Selection]:
         return [self.frequent_words]
 
@@ -67,12 +70,18 @@ class Unigrams(PaperSet):
 class Bigrams(PaperSet):
     """The N most frequent pairs of words."""
 
+    def describe_terms(self) -> str:
+        return f"the commonest pairs of words, as many as there are words that occur {self._cutoff}"
+
     def selections(self) -> list[Selection]:
         return [self.frequent_pairs]
 
 
 class UnigramsBigrams(PaperSet):
     """Those N words and those N pairs together."""
+
+    def describe_terms(self) -> str:
+        return f"the words that occur {self._cutoff}, and as many of the commonest pairs"
 
     def selections(self) -> list[Selection]:
         return [self.frequent_words, self.frequent_pairs]
@@ -84,6 +93,9 @@ class UnigramsPos(PaperSet):
 
     min_pair_count: int = 1
 
+    def describe_terms(self) -> str:
+        return f"the words that occur {self._cutoff}, each with its part of speech"
+
     def selections(self) -> list[Selection]:
         pairs = replace(self.words, tagged=True)
         return [Selection(pairs, TaggedFormsOf(self.frequent_words, self.min_pair_count))]
@@ -91,6 +103,9 @@ class UnigramsPos(PaperSet):
 
 class Adjectives(PaperSet):
     """The M words that occur at least four times as adjectives."""
+
+    def describe_terms(self) -> str:
+        return f"the words that occur {self._cutoff} as adjectives"
 
     def selections(self) -> list[Selection]:
         return [self.frequent_adjectives]
@@ -101,6 +116,9 @@ class Adjectives(PaperSet):
 
 class TopUnigrams(Adjectives):
     """The M most frequent words."""
+
+    def describe_terms(self) -> str:
+        return f"the commonest words, as many as there are adjectives that occur {self._cutoff}"
 
     def selections(self) -> list[Selection]:
         return [Selection(self.words, AsManyAs(self.frequent_adjectives))]

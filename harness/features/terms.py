@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Literal
+
+import numpy as np
 
 from harness.arrays import Array, spread
 from harness.corpus.documents import Collection
@@ -52,13 +55,36 @@ class Terms:
 
     def tokens(self, collection: Collection) -> Tokens:
         """The tokens that these terms are made of: cleaned, marked, and within the scope."""
-        tokens = collection.tokens
-        words = self.cleaning.apply(tokens.words)
+        tokens, kept = self._all_tokens(collection)
+        return tokens if kept is None else tokens.where(kept)
+
+    def find(self, term: str, collection: Collection, row: int) -> list[int]:
+        """Which of a document's tokens a term first stands for."""
+        wanted = term.split(" ")
+        for words, places in self.sentences(collection, row):
+            for start in (n for n, word in enumerate(words) if word == wanted[0]):
+                if words[start : start + len(wanted)] == wanted:
+                    return places[start : start + len(wanted)]
+        return []
+
+    def sentences(self, collection: Collection, row: int) -> list[tuple[list[str], list[int]]]:
+        """One document's sentences, as the words of `tokens` and their places among all of its."""
+        key = "all tokens", replace(self, length=1)
+        tokens, kept = collection.cached(key, lambda: self._all_tokens(collection))
+        first, last = tokens.documents[row : row + 2]
+        places = np.arange(last - first) if kept is None else np.flatnonzero(kept[first:last])
+        words = [tokens.words.names[n] for n in tokens.words.ids[first + places].tolist()]
+        starts = tokens.sentences[slice(*np.searchsorted(tokens.sentences, [first, last + 1]))]
+        bounds = pairwise(np.searchsorted(places, starts - first).tolist())
+        return [(words[start:end], places[start:end].tolist()) for start, end in bounds]
+
+    def _all_tokens(self, collection: Collection) -> tuple[Tokens, Array | None]:
+        """Every token, cleaned and marked, and which of them count if not all do."""
+        words = self.cleaning.apply(collection.tokens.words)
         kept = None if self.scope == "review" else self._in_scope(collection)
         if "" in words.names:
             kept = words.is_where(bool) if kept is None else kept & words.is_where(bool)
-        tokens = tokens.with_words(self._marked(words, collection))
-        return tokens if kept is None else tokens.where(kept)
+        return collection.tokens.with_words(self._marked(words, collection)), kept
 
     def _count(self, tokens: Tokens) -> Counts:
         if not self.opinion_classes:

@@ -53,6 +53,14 @@ class UserFunction:
         """Its file, and the files beside it that this imports."""
         return [_inside(self.root, path) for path, _ in self.digests]
 
+    @property
+    def summary(self) -> str:
+        """The first line of its docstring, which is read without running the file."""
+        for node in ast.parse(self.paths[0].read_bytes()).body:
+            if isinstance(node, ast.FunctionDef) and node.name == self.name:
+                return (ast.get_docstring(node) or "").partition("\n")[0][:200]
+        return ""
+
     def check(self) -> None:
         """Raise unless its files are there, as they were."""
         for path, (relative, expected) in zip(self.paths, self.digests):

@@ -9,7 +9,7 @@ from harness.arrays import Array, Arrays, Sparse, spread, squared_lengths
 from harness.classes import Classes
 from harness.corpus.documents import Documents, Labelled
 from harness.downloads.pins import OPINION_LEXICON, Pin
-from harness.features.blocks import SideBySide, TermBlock
+from harness.features.blocks import SideBySide, Term, TermBlock
 from harness.features.counts import Vocabulary
 from harness.features.wordlists import opinion_words
 
@@ -76,6 +76,9 @@ class WeightedTerms:
 
     def names(self, columns: Array) -> list[str]:
         return [self.prefix + name for name in self.terms.names(columns)]
+
+    def term(self, column: int) -> Term | None:
+        return self.terms.term(column)
 
     def to_arrays(self) -> Arrays:
         return self.terms.to_arrays() | {"weights": self.weights}

@@ -10,7 +10,7 @@ from harness.archives import list_files
 from harness.classifiers.definitions import EXPERIMENTS_FILE, parse_settings
 from harness.errors import HarnessError, UsageError
 from harness.pipeline.freshness import Freshness
-from harness.pipeline.reporting import results_to_report, stage_report
+from harness.pipeline.reporting import results_to_report, stage_reports
 from harness.pipeline.sharing import ShortPaths
 from harness.results import BUNDLE, MAIN, Record, Results, file_stem
 from harness.workspace import PACKAGE, Workspace
@@ -30,8 +30,7 @@ def bundle(workspace: Workspace, added: Sequence[Path]) -> Path:
     current = results_to_report(workspace, freshness)
     paths = ShortPaths(current, [str(path) for path in added])
     own_files = _added(added, paths)
-    for results in current:
-        stage_report(workspace, results, paths)
+    stage_reports(workspace, current, paths)
     workspace.commit()
     groups = {
         "The report, with its tables and plots": _pages(workspace) | _records(current, paths),
@@ -68,7 +67,11 @@ def _zipped(groups: dict[str, Contents]) -> bytes:
 def _pages(workspace: Workspace) -> Contents:
     pages = {}
     for path in workspace.written(MAIN):
-        is_table = path.endswith(".csv") and Path(path).parent.name in ("tables", "stats")
+        is_table = path.endswith(".csv") and Path(path).parent.name in (
+            "tables",
+            "stats",
+            "evaluate",
+        )
         if (is_table or path.endswith(_PAGE_SUFFIXES)) and workspace.is_intact(path):
             pages[path] = (workspace.root / path).read_bytes()
     return pages
@@ -98,7 +101,7 @@ def _feature_file(workspace: Workspace, freshness: Freshness, paths: ShortPaths)
 def _inputs(workspace: Workspace, current: list[Results], paths: ShortPaths) -> Contents:
     """Word lists, Python files and experiments.toml, where the report's commands look for them."""
     wanted = {}
-    for results in current:
+    for results in (results for results in current if not results.is_evaluation):
         for name, record in results.records.items():
             if record.table is not None:
                 wanted[EXPERIMENTS_FILE] = workspace.root / EXPERIMENTS_FILE

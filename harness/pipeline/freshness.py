@@ -13,10 +13,10 @@ from pathlib import PurePath
 
 from harness.archives import content_digest
 from harness.classifiers.definitions import EXPERIMENTS_FILE, Experiments
-from harness.corpus import splits
 from harness.corpus.source import Dataset
 from harness.errors import HarnessError, abbreviate
-from harness.pipeline.saved_source import SOURCE_FILE, from_saved, load_source
+from harness.pipeline.folders import digests_now, overview_files, own_files
+from harness.pipeline.saved_source import from_saved, load_source
 from harness.plain_text import one_line
 from harness.predictions import read_predictions, row_digests
 from harness.results import (
@@ -29,8 +29,6 @@ from harness.results import (
     Results,
 )
 from harness.workspace import Workspace, read_json
-
-FOLDERS = (MAIN, CROSS_VALIDATION, STATISTICS, REPLICATION)
 
 log = logging.getLogger(__name__)
 
@@ -81,7 +79,8 @@ class Freshness:
         """What has changed in a folder's data. The corpus is read only if its stamps differ."""
         if folder not in self._changes:
             self._changes[folder] = self._find_change(Results.read(self._workspace.root, folder))
-        return self._changes[folder]
+        is_all_test = folder != MAIN and self._changes[folder] is Change.TEST
+        return Change.EVERYTHING if is_all_test else self._changes[folder]
 
     def compare(self, folder: str, digests: dict[str, str], seed: int) -> None:
         """Hold a folder against the reviews that a run has read for it, whatever its stamps say."""
@@ -117,26 +116,35 @@ class Freshness:
         if results.folder != STATISTICS:  # whose tables are all that it has
             pages = ("report.", "tables/", "plots/")
             paths = [p for p in paths if p.removeprefix(f"{results.folder}/").startswith(pages)]
+        if results.folder == MAIN or results.is_evaluation:
+            paths += overview_files(self._workspace)
         return [*paths, BUNDLE]
 
+    def dataset_for(self, results: Results) -> Dataset | None:
+        """The data that a folder's results should have come from."""
+        if self._dataset is None:
+            return None
+        came_from = from_saved(results.source, self._workspace)
+        if results.folder == REPLICATION:  # its corpus is its own
+            return Dataset(came_from)
+        return Dataset(self._dataset.source, came_from) if results.is_evaluation else self._dataset
+
     def _find_change(self, results: Results) -> Change:
-        dataset = self._dataset
+        dataset = self.dataset_for(results)
         if dataset is None or not results.corpus:
             return Change.NOTHING
         came_from = from_saved(results.source, self._workspace)
-        if results.folder == REPLICATION:  # its corpus is its own
-            dataset = Dataset(came_from)
         if not results.stamps and not self._is_run and came_from.corpus == dataset.source.corpus:
             return Change.NOTHING  # saved without stamps; the next run compares the reviews
         differing = {
             name for name, new in dataset.stamps.items() if new != results.stamps.get(name)
         }
-        if results.folder != MAIN:
+        if results.folder in (CROSS_VALIDATION, STATISTICS, REPLICATION):
             differing.discard("test")
         if not differing:
             return Change.NOTHING
         try:
-            return _compared(results, _digests_now(results, dataset), dataset.source.seed)
+            return _compared(results, digests_now(results, dataset), dataset.source.seed)
         except HarnessError:  # what differs can no longer be read
             return Change.TEST if differing == {"test"} else Change.EVERYTHING
 
@@ -185,13 +193,6 @@ class Freshness:
                 results.mark_stale([name], "its rows in predictions.csv were edited or deleted")
 
 
-def own_files(workspace: Workspace, folder: str) -> list[str]:
-    """The files that the harness wrote for one results folder, and not for one inside it."""
-    inner = tuple(f"{other}/" for other in FOLDERS if other.startswith(f"{folder}/"))
-    paths = workspace.written(folder)
-    return [path for path in paths if not path.startswith(inner) and path != SOURCE_FILE]
-
-
 def stale_lines(results: Results) -> list[str]:
     """Sentences that name what is stale in a folder, and why."""
     by_reason = defaultdict(list)
@@ -214,19 +215,6 @@ def warn_of_stale(results: Results) -> None:
     """Say what is stale in a folder, and why."""
     for line in stale_lines(results):
         log.warning("%s", one_line(line))
-
-
-def _digests_now(results: Results, dataset: Dataset) -> dict[str, str]:
-    """The digests that a folder would record if it were made from this dataset."""
-    if results.folder == MAIN:
-        return dataset.split.digests
-    pooled = dataset.pooled("comparison", without_test=bool(results.source.get("hide_test")))
-    if results.folder == CROSS_VALIDATION:
-        count = results.corpus.get("folds", len(results.split_digests))
-        reviews = pooled.parts["all"]
-        held_out = splits.folds(reviews, count, dataset.source.seed)
-        return {str(number): reviews[held].digest for number, held in enumerate(held_out, 1)}
-    return pooled.digests
 
 
 def _compared(results: Results, digests: dict[str, str], seed: int) -> Change:

@@ -15,6 +15,7 @@ from harness.corpus.corpus import Corpus
 from harness.corpus.documents import Documents
 from harness.experiments.task import Outcome, Products
 from harness.features.base import FittedFeatures
+from harness.features.traits import traits_of
 from harness.reading.names import SPLITS
 from harness.results import MAIN, file_stem
 from harness.spreadsheets import to_csv
@@ -39,7 +40,10 @@ def stage_reviews(workspace: Workspace, corpus: Corpus) -> None:
     split = "validation" if "validation" in corpus.parts else "test"
     documents = corpus.parts[split].documents if split in corpus.parts else None
     texts = dict(zip(documents.ids, documents.texts)) if documents else {}
-    workspace.stage(f"{MAIN}/reviews.json", json.dumps({"split": split, "texts": texts}))
+    training = None if corpus.reading.holds_vectors else corpus.parts.get("train")
+    is_english = traits_of(training.documents).is_english if training else True
+    saved = {"split": split, "texts": texts, "is_english": is_english}
+    workspace.stage(f"{MAIN}/reviews.json", json.dumps(saved))
 
 
 def prepare_features(

@@ -2,7 +2,7 @@
 
 import logging
 import platform
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache
 from importlib import metadata
 from typing import Any
@@ -16,7 +16,7 @@ from harness.experiments.executors import runner_for
 from harness.experiments.task import Outcome, Task
 from harness.pipeline.options import Options
 from harness.predictions import Prediction, prediction_rows
-from harness.results import Record, Results
+from harness.results import CURVE, Record, Results
 from harness.store import digest
 from harness.version import __version__
 from harness.workspace import Workspace
@@ -42,12 +42,9 @@ def run_tasks(
     due = {name for name, spec in specs.items() if not _is_done(workspace, results, spec)}
     by_name = defaultdict(list)
     if due:
-        seed, progress = results.source["seed"], options.get("progress")
         tasks = [task for task in tasks if task.spec.name in due]
-        with runner_for(workspace, tasks, options.get("jobs"), options.get("scheduler")) as runner:
-            evaluator = Evaluator(workspace, runner, seed, progress, on_fitted)
-            for outcome in evaluator.evaluate(tasks, meanwhile):
-                by_name[outcome.task.spec.name].append(outcome)
+        for outcome in evaluate_tasks(workspace, results, tasks, options, on_fitted, meanwhile):
+            by_name[outcome.task.spec.name].append(outcome)
     failures = {}
     for name, outcomes in by_name.items():
         if errors := [outcome.failure for outcome in outcomes if outcome.failure]:
@@ -65,6 +62,20 @@ def run_tasks(
     for line in skipped:
         log.warning("Skipped %s.", line)
     return failures
+
+
+def evaluate_tasks(
+    workspace: Workspace,
+    results: Results,
+    tasks: list[Task],
+    options: Options,
+    on_fitted: OnFitted | None = None,
+    meanwhile: Chore | None = None,
+) -> list[Outcome]:
+    """The tasks' outcomes, from wherever the options have jobs run."""
+    seed, progress = results.source["seed"], options.get("progress")
+    with runner_for(workspace, tasks, options.get("jobs"), options.get("scheduler")) as runner:
+        return Evaluator(workspace, runner, seed, progress, on_fitted).evaluate(tasks, meanwhile)
 
 
 def raise_failures(failures: Failures) -> None:
@@ -102,7 +113,10 @@ def _is_done(workspace: Workspace, results: Results, spec: Spec) -> bool:
 
 def _enter(workspace: Workspace, results: Results, outcomes: list[Outcome]) -> None:
     """Enter one classifier's outcomes: one for a hold-out run, or one for each fold."""
-    first, is_folded = outcomes[0], len(outcomes) > 1
+    is_folded = len(outcomes) > 1
+    if results.folder == CURVE:  # which starts where there is enough to learn from
+        outcomes = [outcome for outcome in outcomes if not outcome.skipped] or outcomes
+    first = outcomes[0]
     spec, details = first.task.spec, dict(first.products.details)
     settings = saved_settings(first.candidate.classifier)
     if first.candidate.sets:
@@ -115,6 +129,7 @@ def _enter(workspace: Workspace, results: Results, outcomes: list[Outcome]) -> N
         settings,
         features=round(sum(outcome.features for outcome in outcomes) / len(outcomes)),
         judged_on=first.judged_on,
+        description=_description(outcomes),
         skipped=next((outcome.skipped for outcome in outcomes if outcome.skipped), ""),
         commands=details.pop("commands", []),
         versions=_versions(spec),
@@ -130,7 +145,7 @@ def _enter(workspace: Workspace, results: Results, outcomes: list[Outcome]) -> N
             details["decision"] = {name: array.tolist() for name, array in learned.items()}
         texts = first.task.training.documents.collection.texts
         record.caveat = first.candidate.classifier.features.caveat(texts)
-        rows = [row for outcome in outcomes for row in _predictions(outcome)]
+        rows = [row for outcome in outcomes for row in predictions_of(outcome)]
     for path, file in first.products.files.items():
         workspace.stage(path, file)
     for earlier in (results.records.get(spec.name), results.untrained.get(spec.name)):
@@ -139,7 +154,8 @@ def _enter(workspace: Workspace, results: Results, outcomes: list[Outcome]) -> N
     results.put(spec.name, record, details, rows)
 
 
-def _predictions(outcome: Outcome) -> list[Prediction]:
+def predictions_of(outcome: Outcome) -> list[Prediction]:
+    """An outcome's rows of predictions.csv."""
     name, rows = outcome.task.spec.name, []
     for split, part in outcome.task.scored.items():
         ids, scores = part.documents.ids, outcome.scores[split]
@@ -163,6 +179,13 @@ def _trials(outcome: Outcome, is_folded: bool) -> list[dict[str, Any]]:
             row["macro_f1"] = round(100 * trial.macro_f1, 2)
         rows.append(row)
     return rows
+
+
+def _description(outcomes: list[Outcome]) -> str:
+    """What a classifier is; where folds chose differently, what most of them chose."""
+    classifiers = Counter(outcome.candidate.classifier for outcome in outcomes)
+    varies = " That was its search's commonest choice." if len(classifiers) > 1 else ""
+    return classifiers.most_common(1)[0][0].describe() + varies
 
 
 def _versions(spec: Spec) -> dict[str, str]:

@@ -12,7 +12,16 @@ from harness.defaults import DEFAULT_CLASSIFIERS
 from harness.downloads.pins import CORPORA
 from harness.errors import HarnessError
 from harness.pipeline.options import OPPOSITE_FLAGS, Options
-from harness.results import CROSS_VALIDATION, MAIN, REPLICATION, Results
+from harness.reading.options import ReadOptions
+from harness.results import (
+    ABLATION,
+    CROSS_VALIDATION,
+    CURVE,
+    MAIN,
+    REPLICATION,
+    Results,
+    whole_and_part,
+)
 from harness.workspace import Workspace, read_json
 
 SOURCE_FILE = f"{MAIN}/workspace.json"
@@ -95,12 +104,24 @@ def flags(saved: Mapping[str, Any]) -> list[str]:
 
 def command_line(results: Results) -> str:
     """The command that makes a folder's results again."""
-    names = list(results.records)
+    names, source = list(results.records), results.source
     if results.folder == REPLICATION:
         command = ["replicate"]
     elif results.folder == CROSS_VALIDATION:
         folds = results.corpus.get("folds", len(results.split_digests))
-        command = ["cv", *names, "--folds", str(folds)]
+        command = ["cv", *names, "--folds", str(folds), *_design(results, "repeats")]
+    elif results.folder == CURVE:
+        command = ["curve", *names, *_design(results, "seeds")]
+    elif results.folder == ABLATION:
+        wholes = dict.fromkeys(whole_and_part(name)[0] for name in names)
+        command = ["ablate", *wholes, *_design(results, "folds")]
+    elif results.is_evaluation:
+        command = ["evaluate", source["test"], *names]
+        source = {field.name: source[field.name] for field in fields(ReadOptions)}
     else:
         command = ["run-all", *([] if tuple(names) == DEFAULT_CLASSIFIERS else names)]
-    return shlex.join(["python", "-m", "harness", *command, *flags(results.source)])
+    return shlex.join(["python", "-m", "harness", *command, *flags(source)])
+
+
+def _design(results: Results, name: str) -> list[str]:
+    return [flag(name), str(results.corpus[name])] if name in results.corpus else []

@@ -5,7 +5,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.pipeline import folded, holdout, recording
+from harness.pipeline import evaluating, folded, holdout, recording, studies
+from harness.pipeline.freshness import Freshness
 from harness.pipeline.options import Options, open_workspace
 from harness.pipeline.recording import Failures
 from harness.pipeline.sharing import ShortPaths
@@ -45,10 +46,37 @@ def run_all(names: Sequence[str], options: Options) -> Finished:
         return _reported(workspace, *trained)
 
 
-def cross_validate(names: Sequence[str], folds: int, options: Options) -> Finished:
+def cross_validate(
+    names: Sequence[str], folds: int, repeats: int | None, options: Options
+) -> Finished:
     """Cross-validate classifiers, and write that report."""
     with open_workspace(options) as workspace:
-        return _reported(workspace, *folded.cross_validate(workspace, names, folds, options))
+        done = folded.cross_validate(workspace, names, folds, repeats, options)
+        return _reported(workspace, *done)
+
+
+def curve(names: Sequence[str], seeds: int, options: Options) -> Finished:
+    """Measure accuracy against training size, and write that report."""
+    with open_workspace(options) as workspace:
+        return _reported(workspace, *studies.learning_curves(workspace, names, seeds, options))
+
+
+def ablate(names: Sequence[str], folds: int | None, options: Options) -> Finished:
+    """Leave out each part of some classifiers in turn, and write that report."""
+    with open_workspace(options) as workspace:
+        return _reported(workspace, *studies.ablate(workspace, names, folds, options))
+
+
+def evaluate(names: Sequence[str], options: Options) -> Finished:
+    """Score the saved models on the corpus `test`, and set it beside those scored before."""
+    from harness.pipeline import reporting
+
+    with open_workspace(options) as workspace:
+        finished = _reported(workspace, *evaluating.evaluate(workspace, names, options))
+        current = reporting.results_to_report(workspace, Freshness.of(workspace))
+        finished.tables.update(reporting.stage_overview(workspace, current, ShortPaths(current)))
+        workspace.commit()
+    return finished
 
 
 def replicate(options: Options) -> Finished:
@@ -73,5 +101,5 @@ def _reported(workspace: Workspace, results: Results, failures: Failures) -> Fin
     for table in tables.values():
         for row in table.rows:
             if "classifier" in row:
-                row["classifier"] = as_typed[row["classifier"]]
+                row["classifier"] = as_typed.get(row["classifier"], row["classifier"])
     return Finished(tables, workspace.root / results.folder, failures)

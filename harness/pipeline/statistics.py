@@ -12,8 +12,12 @@ from harness.errors import UsageError
 from harness.features.cleaning import Cleaning
 from harness.features.terms import Terms
 from harness.pipeline.options import Options
+from harness.pipeline.sharing import ShortPaths
 from harness.pipeline.updating import Update
 from harness.report import plots
+from harness.report.build import Files
+from harness.report.render import render
+from harness.report.run import name_of_corpus
 from harness.report.table import Row, Table, Tables
 from harness.results import STATISTICS
 from harness.workspace import Workspace
@@ -43,7 +47,13 @@ def describe_corpus(workspace: Workspace, steps: str, options: Options) -> Table
     }
     for name, table in tables.items():
         workspace.stage(f"{STATISTICS}/{name}.csv", table.to_csv())
-    workspace.stage(f"{STATISTICS}/lengths.svg", plots.lengths(lengths))
+    drawn = {"lengths.svg": plots.lengths(lengths)}
+    name = name_of_corpus(ShortPaths([results]).path(results.source["corpus"]))
+    context: dict[str, Any] = {"title": "The corpus in numbers", "corpus": name, "tables": tables}
+    context |= {"results": results, "cleaning": cleaning.describe()}
+    files: Files = {**drawn, **render("statistics", context, drawn)}
+    for file, content in files.items():
+        workspace.stage(f"{STATISTICS}/{file}", content)
     results.has_withdrawn = False  # the old tables have given way to these
     update.commit(results)
     return tables

@@ -23,7 +23,7 @@ _SAMPLE = 400  # characters
 _PENN_TAG = re.compile(r"(NN|VB|JJ|RB|PRP|DT|IN|UH|CD|CC|MD)[A-Z$]{0,2}|[.,:]")
 
 
-def plain(text: str) -> str:
+def plain(text: str, keeps_quotes: bool = False) -> str:
     """The text in NFC, with plain quotes, entities decoded, and one kind of line break."""
     if "&" in text:
         text = _ENTITY.sub(_decode_entity, text)
@@ -33,7 +33,8 @@ def plain(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _FANCY.sub(lambda m: _PLAIN_FORMS[m[0]], text))
+        text = text if keeps_quotes else _FANCY.sub(lambda m: _PLAIN_FORMS[m[0]], text)
+        text = unicodedata.normalize("NFC", text)
     return text.replace("\0", " ")
 
 

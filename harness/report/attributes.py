@@ -1,9 +1,13 @@
 """What the missed reviews have in common: the attributes that are looked for, and the best five."""
 
+import inspect
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from operator import attrgetter
+from typing import Any
 
-from harness.report import detectors
+from harness.report import detectors, fixes
 from harness.report.detectors import Detector, Excerpt, pattern
 from harness.report.misses import Misses, Review
 from harness.report.statistics import percent
@@ -19,7 +23,15 @@ class Attribute:
     name: str
     meaning: str
     fix: str
+    function: Callable[[Any], object]  # of features, which tries that fix
     detect: Detector
+
+    @property
+    def code(self) -> str:
+        """That function, as a user would write it."""
+        return re.sub(
+            r"\(review: Any\) -> .*:", "(review):", inspect.getsource(self.function)
+        ).strip()
 
 
 @dataclass(frozen=True)
@@ -49,24 +61,28 @@ ATTRIBUTES = [
         "An ending that reverses the body",
         "Most of the review leans one way, and its last quarter gives the opposite verdict.",
         "Separate features for the words of the ending.",
+        fixes.ending,
         detectors.reversal,
     ),
     Attribute(
         "An opening that points the wrong way",
         "The first quarter sets up a hope or a fear, and the verdict goes the other way.",
         "Separate features, of less weight, for the words of the opening.",
+        fixes.opening,
         detectors.opening,
     ),
     Attribute(
         "A long retelling of the plot",
         "Six or more sentences in a row tell the story, and their words drown the opinion.",
-        "Features from the subjective sentences alone.",
+        "Separate features for the sentences that comment.",
+        fixes.comment,
         detectors.retelling,
     ),
     Attribute(
         "Praise and blame in one breath",
         "One sentence weighs a merit against a fault, and a bag of words counts both alike.",
-        "Patterns over classes of words, such as praise, but, blame, in their order.",
+        "Separate features for the words before and after the turn.",
+        fixes.around_but,
         pattern(
             rf"AGAINST {_WORD}{{0,5}}{_TURN}{_WORD}{{0,6}}?FOR "
             rf"|FOR {_WORD}{{0,5}}{_TURN}{_WORD}{{0,6}}?AGAINST "
@@ -75,7 +91,8 @@ ATTRIBUTES = [
     Attribute(
         "A lukewarm verdict",
         "The review lies near the line between the classes, and says so.",
-        "Features for phrases of faint praise and mild blame.",
+        "Features for phrases of faint praise.",
+        fixes.lukewarm,
         pattern(
             r"(?:(?:not|isn't|wasn't) (?:a|an) FOR (?:film|movie) (?:, )?but "
             r"|(?:is|was|it's) (?:only |just )?(?:okay|ok|average|passable|so-so) (?=[.,]|but )"
@@ -87,24 +104,28 @@ ATTRIBUTES = [
         "More said for the other side",
         "The review has more judging words against its own verdict than for it.",
         "More weight for sentences about the film as a whole than for those about its details.",
+        fixes.on_the_whole,
         detectors.outnumbered,
     ),
     Attribute(
         "Negated sentiment",
         "A judging word stands after a negation, so by itself it points the wrong way.",
-        "A NOT_ mark on the words in a negation's scope.",
+        "Separate features for the words after a negation.",
+        fixes.negated,
         pattern(rf"(?:not|never|hardly|nothing|\S+n't) {_FILLER}{{0,3}}AGAINST "),
     ),
     Attribute(
         "Charged words in plot summary",
         "The story is grim in a good film, or happy in a bad one.",
-        "Features from the subjective sentences alone.",
+        "Separate features for the sentences that comment.",
+        fixes.comment,
         pattern(r"CHARGED (?:\S+ ){0,12}?CHARGED ", only_in_story=True),
     ),
     Attribute(
         "A verdict on some other film",
         "The praise or blame belongs to an original, a predecessor or earlier work.",
-        "A mark on judging words in clauses that name another film.",
+        "Separate features for sentences that name another film.",
+        fixes.other_work,
         pattern(
             rf"{_OTHER_FILM}{_WORD}{{0,3}}?(?:was|were) {_WORD}{{0,3}}?AGAINST "
             rf"|{_OTHER_FILM}AGAINST |(?:the|his|her|\S+'s) AGAINST (?:original|predecessor|\") "
@@ -113,7 +134,8 @@ ATTRIBUTES = [
     Attribute(
         "Concession",
         "A point is granted to the other side, and then overruled.",
-        "Separate features for the words before and after but, although and despite.",
+        "Separate features for the clause that grants the point.",
+        fixes.conceded,
         pattern(
             rf"^(?:although|though|while|despite) {_WORD}{{0,10}}?AGAINST {_WORD}{{0,8}}, "
             rf"|(?:is|are|was|it's|has) {_WORD}{{0,3}}?AGAINST {_WORD}{{0,6}}(?:, )?but (?!also )"
@@ -122,7 +144,8 @@ ATTRIBUTES = [
     Attribute(
         "Wishes and conditionals",
         "The review speaks of the film that might have been, in words that do not describe it.",
-        "A mark on the words that follow could have, would have, wish and if only.",
+        "Separate features for the words after could, would, should and wish.",
+        fixes.wished,
         pattern(
             r"(?:(?:could|would|should|might)(?: \w+ly)?(?: have|'ve) (?:been|made) |if only "
             rf"|i wish ){_WORD}{{0,5}}?(?:AGAINST|better|worse) "
@@ -131,7 +154,8 @@ ATTRIBUTES = [
     Attribute(
         "Thwarted expectations",
         "The reviewer tells of expecting something other than what came.",
-        "A mark on the words of sentences with expect, hope or look forward.",
+        "Separate features for sentences with expect, hope or look forward.",
+        fixes.expected,
         pattern(
             r"i (?:(?:was|had|been|really|fully|went in|wasn't|didn't|so) ){0,3}(?:expected"
             r"|expecting|hoping|hoped|looking forward|(?:high|low) (?:hopes|expectations)) "
@@ -141,6 +165,7 @@ ATTRIBUTES = [
         "A verdict on one part",
         "The acting, the look or the script is judged the other way from the film as a whole.",
         "Pairs of a judging word and the part that it describes.",
+        fixes.on_a_part,
         pattern(
             rf"(?<!not )(?<!n't )(?<!no )AGAINST (?:special |supporting |action )?{_PART}"
             rf"|{_PART}(?:is|are|was|were) (?:\w+ly |very |quite )?AGAINST "
@@ -149,7 +174,8 @@ ATTRIBUTES = [
     Attribute(
         "A hedged judgement",
         "The judging word is softened, so it says less than its weight does.",
-        "Pairs of a softener and the word that it softens.",
+        "Separate features for the words after a softener.",
+        fixes.softened,
         pattern(
             r"(?:a bit|a little|a tad|somewhat|slightly|mildly|occasionally|sometimes|moderately"
             r"|fairly|kind of|sort of|marginally|potentially|supposedly) (?:too )?AGAINST "

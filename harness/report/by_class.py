@@ -45,6 +45,25 @@ def confusion_matrix(answers: Answers) -> Table:
     return Table.of(rows).headed(headings | {"class": "true class"})
 
 
+def polar_detail(run: Run, split: str) -> Table:
+    """For pos and neg, each classifier's whole confusion matrix in one row."""
+    rows = [{"classifier": n} | _polar_confusion(a, False) for n, a in run.answers[split].items()]
+    if not any(row["tied"] for row in rows):
+        rows = [row | {"tied": None} for row in rows]
+    return Table.of(rows)
+
+
+def polar_rates(run: Run, split: str) -> Table:
+    """For pos and neg, each classifier's precisions and recalls in one row."""
+    rows = []
+    for name, answers in run.answers[split].items():
+        row: Row = {"classifier": name}
+        for side, rates in zip(("positive", "negative"), reversed(_class_rates(answers))):
+            row |= {f"{kind}_of_{side}_(%)": rates[kind] for kind in ("precision", "recall")}
+        rows.append(row)
+    return Table.of(rows)
+
+
 def class_scores(run: Run) -> Table:
     """Each classifier's precision, recall and F1 for each class."""
     rows = []
@@ -72,7 +91,9 @@ def measures(run: Run) -> Table:
 def balance(run: Run) -> Table:
     """What belongs beside accuracy on the last split: the majority rate, and the recalls."""
     rows, split = [], run.final_split or ""
-    headings = {f"recall_{n}": f"recall of {name}" for n, name in enumerate(run.classes.names, 1)}
+    headings = {
+        f"recall_{n}": f"recall of {name} (%)" for n, name in enumerate(run.classes.names, 1)
+    }
     for name, answers in run.answers.get(split, {}).items():
         recalls = [rates["recall"] for rates in _class_rates(answers)]
         row: Row = {"classifier": name, "split": split} | _overall(answers)

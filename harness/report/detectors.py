@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from harness.report import cues
 from harness.report.misses import Review
-
-_CONTEXT_WORDS = 14
+from harness.report.written import Passage
 
 
 def _marks(agreeing: Set[str], opposing: Set[str], misleading: Set[str]) -> dict[str, str]:
@@ -23,14 +22,6 @@ _MARKS = {
     "pos": _marks(cues.PRAISE, cues.BLAME, cues.GRIM),
     "neg": _marks(cues.BLAME, cues.PRAISE, cues.HAPPY),
 }
-
-
-class Passage(NamedTuple):
-    """The words that a detector found, with some of those around them."""
-
-    before: str
-    cue: str
-    after: str
 
 
 class Excerpt(NamedTuple):
@@ -50,24 +41,17 @@ def mark(review: Review) -> list[str]:
     return ["".join(f"{marks.get(word, word)} " for word in words) for words in review.sentences]
 
 
-def _passage(words: list[str], start: int, end: int) -> Passage:
-    first, last = max(0, start - _CONTEXT_WORDS), end + _CONTEXT_WORDS
-    before = "… " * (first > 0) + " ".join(words[first:start])
-    after = " ".join(words[end:last]) + " …" * (last < len(words))
-    return Passage(before, " ".join(words[start:end]), after)
-
-
 def pattern(expression: str, only_in_story: bool = False) -> Detector:
     """A detector for a regular expression over whole words, each followed by one space."""
     compiled = re.compile(rf"(?<![^ ])(?:{expression})")
 
     def detect(review: Review, marked: list[str]) -> Excerpt | None:
         found = []
-        for words, line in zip(review.sentences, marked):
+        for sentence, (words, line) in enumerate(zip(review.sentences, marked)):
             match = compiled.search(line)
             if match and not (only_in_story and cues.COMMENT.intersection(words)):
                 start, size = line.count(" ", 0, match.start()), match[0].count(" ")
-                passage = _passage(words, start, start + size)
+                passage = Passage(sentence, start, start + size)
                 found.append(Excerpt(review, [passage], 5 * size + len(words)))
         return min(found, key=lambda excerpt: excerpt.looseness, default=None)
 
@@ -84,9 +68,9 @@ def _leans(marked: list[str]) -> list[int]:
     return [0 if _DOUBT.search(s) else s.count("FOR ") - s.count("AGAINST ") for s in marked]
 
 
-def _at_mark(review: Review, marked: list[str], sentence: int, wanted: str) -> Passage:
+def _at_mark(marked: list[str], sentence: int, wanted: str) -> Passage:
     places = [n for n, word in enumerate(marked[sentence].split(" ")) if word == wanted]
-    return _passage(review.sentences[sentence], places[0], places[0] + 1)
+    return Passage(sentence, places[0], places[0] + 1)
 
 
 def reversal(review: Review, marked: list[str]) -> Excerpt | None:
@@ -96,7 +80,7 @@ def reversal(review: Review, marked: list[str]) -> Excerpt | None:
         return None
     body = min(range(turn), key=leans.__getitem__)
     ending = max(range(turn, len(leans)), key=lambda n: (leans[n], n))
-    passages = [_at_mark(review, marked, body, "AGAINST"), _at_mark(review, marked, ending, "FOR")]
+    passages = [_at_mark(marked, body, "AGAINST"), _at_mark(marked, ending, "FOR")]
     return Excerpt(review, passages, leans[body] - leans[ending])
 
 
@@ -106,7 +90,7 @@ def outnumbered(review: Review, marked: list[str]) -> Excerpt | None:
     against = sorted((n for n, lean in enumerate(leans) if lean < 0), key=leans.__getitem__)[:2]
     if sum(leans) >= 0 or len(against) < 2:
         return None
-    passages = [_at_mark(review, marked, sentence, "AGAINST") for sentence in sorted(against)]
+    passages = [_at_mark(marked, sentence, "AGAINST") for sentence in sorted(against)]
     return Excerpt(review, passages, sum(leans))
 
 
@@ -117,7 +101,7 @@ def opening(review: Review, marked: list[str]) -> Excerpt | None:
         return None
     first = min(range(turn), key=leans.__getitem__)
     is_comment = bool(cues.COMMENT.intersection(review.sentences[first]))
-    passage = _at_mark(review, marked, first, "AGAINST")
+    passage = _at_mark(marked, first, "AGAINST")
     return Excerpt(review, [passage], first + 3 * leans[first] - 10 * is_comment)
 
 
@@ -129,9 +113,9 @@ def retelling(review: Review, marked: list[str]) -> Excerpt | None:
         return None
     rows = [n for n in range(*longest.span()) if kinds[n] == "p"]
     passages = []
-    for words in (review.sentences[rows[0]], review.sentences[rows[-1]]):
-        at = next(n for n, word in enumerate(words) if word in cues.PERSONS)
-        passages.append(_passage(words, at, at + 1))
+    for row in (rows[0], rows[-1]):
+        at = next(n for n, word in enumerate(review.sentences[row]) if word in cues.PERSONS)
+        passages.append(Passage(row, at, at + 1))
     return Excerpt(review, passages, -len(rows))
 
 

@@ -1,28 +1,65 @@
 """The reviews that the classifiers get wrong most often."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from harness.corpus.tokeniser import tokenise
 from harness.defaults import SIX_SETS
 from harness.report.run import Run
-from harness.report.table import Table
+from harness.report.table import Row, Table
+from harness.report.written import Written
 
 MOST_MISSED = 50
 _MOST_OTHERS = 2_000  # enough for a rate to within two points
 _ERRORS_LISTED, _ERROR_CHARACTERS = 10, 200
 
 
-@dataclass(frozen=True)
+class Answer(NamedTuple):
+    """What one classifier made of a review."""
+
+    classifier: str
+    score: float
+    predicted: str
+    is_right: bool
+
+
+class Reason(NamedTuple):
+    """A feature that pushed a score the wrong way, and the places of its tokens in the review."""
+
+    feature: str
+    push: float
+    tokens: list[int]
+
+
+@dataclass
 class Review:
-    """A held-out review, with the classifiers that got it wrong."""
+    """A held-out review, with the classifiers that got it wrong, and what misled one of them."""
 
     id: str
     label: str
-    sentences: list[list[str]]
+    written: Written
     missed_by: list[str]
+    answers: list[Answer] = field(default_factory=list)
+    misled: str = ""
+    reasons: list[Reason] = field(default_factory=list)
+
+    @property
+    def sentences(self) -> list[list[str]]:
+        """Its sentences, as tokens."""
+        return self.written.sentences
+
+    @property
+    def marks(self) -> dict[int, list[int]]:
+        """For each token that is part of a reason, the numbers of those reasons."""
+        marks = defaultdict(list)
+        for number, reason in enumerate(self.reasons, 1):
+            for token in reason.tokens:
+                marks[token].append(number)
+        return marks
 
 
 @dataclass(frozen=True)
@@ -45,10 +82,24 @@ class Misses:
         )
         return Table.of(rows, "id", "label", "misses", "missed_by")
 
+    def explained(self) -> Table:
+        """The same reviews, with each classifier's score and what misled one of them."""
+        rows = []
+        for review in self.missed:
+            scores = (
+                f"{a.classifier} {a.score:+.2f}{'' if a.is_right else ' ✗'}" for a in review.answers
+            )
+            row: Row = {"review": review.id, "class": review.label, "scores": ", ".join(scores)}
+            if review.reasons:
+                features = "; ".join(f"“{r.feature}” {r.push:.2f}" for r in review.reasons)
+                row["what_misled"] = f"{review.misled}: {features}"
+            rows.append(row)
+        return Table.of(rows)
+
 
 def find_misses(run: Run) -> Misses:
     """The reviews that most of the six sets get wrong, or of all classifiers if none was run."""
-    split, texts = run.reviews
+    split, texts, _ = run.reviews
     answers = run.answers.get(split, {})
     judges = [name for name in SIX_SETS if name in answers] or list(answers)
     labels: dict[str, str] = {}
@@ -65,16 +116,32 @@ def find_misses(run: Run) -> Misses:
     sample = rest[:: len(rest) // (_MOST_OTHERS + 1) + 1]
     tokens = tokenise([texts.get(i, "") for i in worst + sample])[0]
     reviews = [
-        Review(i, labels[i], tokens.lines(n), missed_by.get(i, []))
+        Review(i, labels[i], Written(texts.get(i, ""), tokens.lines(n)), missed_by.get(i, []))
         for n, i in enumerate(worst + sample)
     ]
     count = len(worst)
+    for review in reviews[:count]:
+        _explain(run, split, review)
     return Misses(split, judges, reviews[:count], len(missed_by), reviews[count:], len(rest))
+
+
+def _explain(run: Run, split: str, review: Review) -> None:
+    """Add every classifier's answer, and what misled the most accurate of those that missed it."""
+    answers = run.answers[split]
+    for name, given in answers.items():
+        row = bisect_left(given.ids, review.id)
+        answer = float(given.scores[row]), str(given.predicted[row]), bool(given.is_right[row])
+        review.answers.append(Answer(name, *answer))
+    for name in sorted(review.missed_by, key=lambda name: -answers[name].right):
+        saved = run.results.details.get(name, {}).get("misleading", {}).get(split, {})
+        if reasons := saved.get(review.id):
+            review.misled, review.reasons = name, [Reason(*reason) for reason in reasons]
+            return
 
 
 def worst_errors(run: Run, name: str) -> Table:
     """One classifier's most confident wrong predictions."""
-    split, texts = run.reviews
+    split, texts, _ = run.reviews
     if not (answers := run.answers.get(split, {}).get(name)):
         return Table.of([])
     wrong = np.flatnonzero(~answers.is_right)

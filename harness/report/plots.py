@@ -4,7 +4,7 @@ import io
 import warnings
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Any, ParamSpec
+from typing import Any, NamedTuple, ParamSpec
 
 import matplotlib as mpl
 import numpy as np
@@ -13,12 +13,14 @@ from matplotlib.ticker import MaxNLocator
 
 from harness.arrays import Array
 from harness.plain_text import one_line
-from harness.report.table import Table
+from harness.report.table import Row, Table
 
 P = ParamSpec("P")
 
-_COLOURS = ("#1b6ca8", "#d9822b", "#3d9970", "#7a5195")
-_MARKERS = "osD^"
+_COLOURS = ("#1b6ca8", "#c76f16", "#2e8560", "#7a5195", "#b8383d", "#66717a")
+_DARK_COLOURS = ("#6cb6ee", "#f0a555", "#5fd0a0", "#c39be0", "#f28589", "#aab4bd")
+_DARK = {"#ffffff": "#15191d", "#000000": "#dfe4e8", "#e3e3e3": "#343c44"}
+_MARKERS = "osD^vP"
 _STYLE: Any = {
     "svg.hashsalt": "harness",
     "svg.fonttype": "none",
@@ -30,7 +32,34 @@ _STYLE: Any = {
     "legend.frameon": False,
     "figure.constrained_layout.use": True,
 }
-_WIDTH, _LABEL_CHARACTERS = 6.2, 28
+_WIDTH, _LABEL_CHARACTERS = 5.4, 24
+
+
+class Point(NamedTuple):
+    """A value with its interval."""
+
+    name: str
+    series: str
+    value: float
+    low: float
+    high: float
+
+
+def _dark_rules() -> str:
+    """Matplotlib writes its colours into each shape, so a dark screen overrides them one by one."""
+    rules = [f"text {{fill: {_DARK['#000000']}}}"]
+    for light, dark in (_DARK | dict(zip(_COLOURS, _DARK_COLOURS))).items():
+        for paint in ("fill", "stroke"):
+            rules.append(f'[style*="{paint}: {light}"] {{{paint}: {dark} !important}}')
+    return f"@media screen and (prefers-color-scheme: dark) {{{' '.join(rules)}}}"
+
+
+def _marker(number: int) -> str:
+    return _MARKERS[(number + number // len(_COLOURS)) % len(_MARKERS)]
+
+
+def _shortened(name: str) -> str:
+    return one_line(name)[:_LABEL_CHARACTERS] + "…" * (len(name) > _LABEL_CHARACTERS)
 
 
 def _as_svg(draw: Callable[P, Figure]) -> Callable[P, bytes]:
@@ -40,34 +69,70 @@ def _as_svg(draw: Callable[P, Figure]) -> Callable[P, bytes]:
         with mpl.rc_context(_STYLE), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph")  # the reader's browser has its own fonts
             draw(*args, **kwargs).savefig(buffer, format="svg", metadata={"Date": None})
-        return buffer.getvalue()
+        return buffer.getvalue().replace(b"</style>", _dark_rules().encode() + b"</style>", 1)
 
     return drawn
 
 
-@_as_svg
-def accuracy(table: Table, splits: Sequence[str]) -> Figure:
+def accuracy(table: Table, splits: Sequence[str]) -> bytes:
     """Plot each classifier's accuracy on these splits, with its interval."""
-    figure = Figure((_WIDTH, 0.9 + 0.36 * len(table)))
-    axes = figure.subplots()
-    for n, split in enumerate(reversed(splits)):
-        shift = 0.3 * ((len(splits) - 1) / 2 - n)
-        points = [
-            (y + shift, row[split], row[f"{split}_low"], row[f"{split}_high"])
-            for y, row in enumerate(table.rows)
-            if split in row
-        ]
-        heights, value, low, high = zip(*points)
-        axes.hlines(heights, low, high, _COLOURS[n], linewidth=1.3)
-        axes.plot(value, heights, _MARKERS[n], color=_COLOURS[n], markersize=5, label=split)
-    names = [one_line(row["classifier"]) for row in table.rows]
-    shown = [name[:_LABEL_CHARACTERS] + "…" * (len(name) > _LABEL_CHARACTERS) for name in names]
-    axes.set_yticks(range(len(names)), shown)
+    points = [
+        Point(row["classifier"], split.replace("_", " "), *_with_ends(row, split))
+        for split in splits
+        for row in table.rows
+        if split in row
+    ]
+    return _intervals(points)
+
+
+def accuracy_by(table: Table, name: str, series: str) -> bytes:
+    """Plot a table's column `accuracy`, with a line for each name and a colour for each series."""
+    return _intervals([Point(r[name], r[series], *_with_ends(r, "accuracy")) for r in table.rows])
+
+
+def _with_ends(row: Row, column: str) -> tuple[float, float, float]:
+    return row[column], row[f"{column}_low"], row[f"{column}_high"]
+
+
+@_as_svg
+def _intervals(points: list[Point]) -> Figure:
+    names = list(dict.fromkeys(point.name for point in points))
+    series = list(dict.fromkeys(point.series for point in points))
+    figure = Figure((_WIDTH, 1.1 + max(0.36, 0.14 * len(series)) * len(names)))
+    axes, handles = figure.subplots(), []
+    for n, label in enumerate(series):
+        own, _, value, low, high = zip(*(point for point in points if point.series == label))
+        heights = [names.index(name) + 0.7 * ((n + 0.5) / len(series) - 0.5) for name in own]
+        axes.hlines(heights, low, high, f"C{n}", linewidth=1.3)
+        handles += axes.plot(value, heights, _marker(n), color=f"C{n}", markersize=5)
+    axes.set_yticks(range(len(names)), list(map(_shortened, names)))
     axes.set(ylim=(len(names) - 0.5, -0.5), xlabel="accuracy (%), with 95% interval")
     axes.grid(axis="x")
     axes.set_axisbelow(True)
-    if len(splits) > 1:
-        figure.legend(loc="outside upper right", ncols=2, reverse=True)
+    if len(series) > 1:
+        figure.legend(handles, list(map(_shortened, series)), loc="outside upper right", ncols=2)
+    return figure
+
+
+@_as_svg
+def accuracy_by_size(curve: Table) -> Figure:
+    """Plot each classifier's mean accuracy by training size, and the range of its samples."""
+    figure = Figure((_WIDTH, 3.6))
+    axes, handles = figure.subplots(), []
+    names = list(dict.fromkeys(row["classifier"] for row in curve.rows))
+    for n, name in enumerate(names):
+        rows = curve.where(classifier=name).rows
+        sizes, mean, low, high = (
+            [row[key] for row in rows] for key in ("training_reviews", "mean", "lowest", "highest")
+        )
+        axes.fill_between(sizes, low, high, color=f"C{n}", alpha=0.2, linewidth=0)
+        handles += axes.plot(sizes, mean, marker=_marker(n), color=f"C{n}")
+    ticks = sorted({row["training_reviews"] for row in curve.rows})
+    axes.set(xscale="log", xlabel="training reviews", ylabel="accuracy (%)")
+    axes.set_xticks(ticks, [f"{size:,}" for size in ticks])
+    axes.minorticks_off()
+    axes.grid(axis="y")
+    figure.legend(handles, list(map(_shortened, names)), loc="outside upper right", ncols=2)
     return figure
 
 
@@ -83,7 +148,7 @@ def accuracy_by_k(trials: Table) -> Figure:
             label = ", ".join(row[name] for name in others) or "accuracy"
             lines.setdefault(label, []).append((int(row["k"]), row["accuracy"]))
     for n, (label, points) in enumerate(lines.items()):
-        axes.plot(*zip(*sorted(points)), marker=_MARKERS[n % len(_MARKERS)], label=label)
+        axes.plot(*zip(*sorted(points)), marker=_marker(n), label=label)
     axes.set(xlabel="K", ylabel="accuracy (%)", xticks=sorted({int(r["k"]) for r in trials.rows}))
     axes.grid(axis="y")
     figure.legend(loc="outside upper right", ncols=3)

@@ -24,25 +24,38 @@ def summary(run: Run, tables: Tables) -> list[str]:
     # Picking the leader by its test score would flatter it, so validation picks where it can.
     picked_on = "validation" if all("validation" in row for row in rows) else split
     best = max(rows, key=lambda row: row[picked_on])
-    name, count = best["classifier"], len(run.answers[split][best["classifier"]])
-    reviews = plural(count, "review" if run.is_folded else f"{split} review")
+    name = best["classifier"]
+    count = len(run.answers[split][name]) // (run.repeats or 1)
+    is_split = not (run.is_folded or run.results.is_evaluation)
+    reviews = plural(count, f"{split} review" if is_split else "review")
     sentences = [
         f"The {name} classifier labels {_with_interval(best, split)} of the {reviews} correctly."
     ]
-    if len(rows) > 1:
-        where = "in cross-validation" if run.is_folded else f"on {picked_on}"
-        sentences.append(f"It has the highest score {where} of the {len(rows)} classifiers.")
+    if caveat := best.get("caveat"):
+        sentences.append(f"That flatters: {caveat}.")
+    if others := [r for r in rows if r["classifier"] in (REFERENCE, "baseline") and r is not best]:
+        scores = (f"{other['classifier']} gets {_percent(other[split])}" for other in others)
+        sentences.append(f"On the same reviews, {' and '.join(scores)}.")
+    if "balance" in tables:
+        majority = _percent(tables["balance"].rows[0]["majority_rate"])
+        sentences.append(f"Always naming the largest class would get {majority}.")
+    if len(rows) > 1 and picked_on == split:
+        sentences.append(f"It has the highest such score of the {len(rows)} classifiers.")
+    elif len(rows) > 1:
+        sentences.append(
+            f"It is named here for having the highest validation score of the {len(rows)} "
+            f"classifiers, {_percent(best[picked_on])}; the test had no say in that."
+        )
     if best.get("chosen_on") == split:
         sentences.append("Its settings were chosen on those same reviews, so that score flatters.")
-    if repeats := run.results.corpus["splits"].get(split, {}).get("shared"):
-        earlier = "training or validation" if split == "test" else "training"
+    repeats = run.results.corpus["splits"].get(split, {}).get("shared")
+    earlier = "training or validation" if split == "test" else "training"
+    if repeats:
         sentences.append(
             f"The texts of {repeats:,} of those reviews are also in {earlier}, which may flatter."
         )
-    others = [r for r in rows if r["classifier"] in (REFERENCE, "baseline") and r is not best]
-    if others:
-        scores = (f"{_percent(other[split])} for {other['classifier']}" for other in others)
-        sentences.append(f"That compares with {' and '.join(scores)}.")
+    elif run.results.is_evaluation:
+        sentences.append(f"None of their texts is in {earlier}.")
     return [*sentences, *_noise(tables, split, best, count)]
 
 
@@ -67,7 +80,9 @@ def _noise(tables: Tables, split: str, best: Row, count: int) -> list[str]:
 
 
 def comparison(run: Run, tables: Tables) -> list[str]:
-    """The sentences that set this run beside Pang et al.'s results."""
+    """The sentences that set this run beside Pang et al.'s results, if it can stand beside them."""
+    if not run.has_pang_and_lees_reviews:
+        return []
     split = run.final_split or ""
     ours = {row["classifier"]: row for row in tables["accuracy"].rows if split in row}
     tests = {row["classifier"]: row for row in tables["significance"].where(split=split).rows}
@@ -82,24 +97,23 @@ def comparison(run: Run, tables: Tables) -> list[str]:
             f"Here unigrams score {_with_interval(row, split)} on {split}; "
             f"their figure lies {place} that interval."
         )
-    else:
-        sentences.append("This run has no held-out score for unigrams to set beside it.")
     for name, described in _COMPARED.items():
-        gap = PAPER[name].svm - theirs
-        start = f"In the paper, {described} scored {_against(gap)} all unigrams"
-        sentences.append(f"{start}; {_our_gap(tests.get(name), gap)}.")
-    lists = "Their three word lists scored 58% to 69%, with ties broken in their favour"
-    if "baseline" in ours:
-        lists += f"; ours scores {_percent(ours['baseline'][split])} with ties counted wrong"
-    sentences.append(f"{lists}.")
+        if name in tests:
+            gap = PAPER[name].svm - theirs
+            start = f"In the paper, {described} scored {_against(gap)} all unigrams"
+            sentences.append(f"{start}; {_our_gap(tests[name], gap)}.")
+    for row in tables["baseline"].where(classifier="baseline", split=split).rows:
+        if "ties_given" in row:
+            sentences.append(
+                "With ties broken, their three word lists scored 58% to 69%, and ours scores "
+                f"{_percent(row['ties_given'])}."
+            )
     if test := tests.get("optimized"):
         sentences.append(f"The optimized set is not one of theirs; {_our_gap(test)}.")
-    return sentences
+    return sentences if len(sentences) > 1 else []
 
 
-def _our_gap(test: Row | None, their_gap: float = 0) -> str:
-    if test is None:
-        return "this run does not have both scores"
+def _our_gap(test: Row, their_gap: float = 0) -> str:
     verdict = "beyond" if test["p_Holm"] < SIGNIFICANCE else "within"
     agreement = test["lead"] * their_gap
     direction = ""

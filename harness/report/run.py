@@ -1,10 +1,12 @@
 """Saved results, arranged for reporting."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,10 +16,30 @@ from harness.metrics import confusion_matrix
 from harness.predictions import TIE, Prediction
 from harness.reading.names import SPLITS
 from harness.reading.record import Reading
-from harness.results import MAIN, Results
-from harness.workspace import read_json
+from harness.results import CROSS_VALIDATION, REPLICATION, Results
+from harness.workspace import FRAMES, read_json
 
 POOLED = "all_folds"  # stands for the split where all folds are taken together
+
+_THEIR_ID = re.compile(r"\bcv\d{3}_(tok-)?\d+")
+_CORPORA = {
+    "polarity": "Pang and Lee's movie reviews (polarity v2.0)",
+    "polarity-v1": "Pang et al.'s movie reviews (polarity v1.0)",
+    "imdb": "the IMDB reviews of Maas et al.",
+}
+
+
+def name_of_corpus(source: str) -> str:
+    """A corpus's name or path, as a page gives it."""
+    return "a DataFrame" if source.startswith(FRAMES) else _CORPORA.get(source, source)
+
+
+class SavedReviews(NamedTuple):
+    """The texts of one held-out split, by id."""
+
+    split: str
+    texts: dict[str, str]
+    is_english: bool = True
 
 
 @dataclass(frozen=True)
@@ -80,7 +102,38 @@ class Run:
     @property
     def is_folded(self) -> bool:
         """Whether its reviews were scored fold by fold."""
-        return self.results.folder != MAIN
+        return self.results.folder in (CROSS_VALIDATION, REPLICATION) or self.folds > 0
+
+    @property
+    def folds(self) -> int:
+        """The number of folds that was asked for, if any was."""
+        return int(self.results.corpus.get("folds", 0))
+
+    @property
+    def repeats(self) -> int:
+        """How many times its folds were shuffled, if they were."""
+        return int(self.results.corpus.get("repeats", 0))
+
+    @property
+    def corpus_name(self) -> str:
+        """The corpus that its classifiers were trained on."""
+        return name_of_corpus(self.results.source["corpus"])
+
+    @property
+    def has_pang_and_lees_reviews(self) -> bool:
+        """Whether its corpus is one that the paper's figures can be set beside."""
+        rows = self.results.predictions
+        return self.is_polar and bool(rows) and all(_THEIR_ID.search(r.id) for r in rows[:100])
+
+    @property
+    def has_svm(self) -> bool:
+        """Whether SVMlight trained any of its classifiers."""
+        return any("bias" in self.results.records[name].settings for name in self.results.scored)
+
+    def fold_accuracies(self, name: str) -> list[float]:
+        """A classifier's share of right answers in each fold."""
+        answers = (self.answers[fold][name] for fold in self.results.corpus["splits"])
+        return [own.right / len(own) for own in answers]
 
     @cached_property
     def reading(self) -> Reading:
@@ -160,7 +213,6 @@ class Run:
         return self.held_out[-1] if self.held_out else None
 
     @cached_property
-    def reviews(self) -> tuple[str, dict[str, str]]:
-        """The split whose errors are looked into, and its texts by id."""
-        saved = read_json(self.path / "reviews.json")
-        return saved["split"], saved["texts"]
+    def reviews(self) -> SavedReviews:
+        """The reviews whose errors are looked into."""
+        return SavedReviews(**read_json(self.path / "reviews.json"))

@@ -9,7 +9,8 @@ from harness.report.statistics import percent, rate
 from harness.report.table import Row, Table
 from harness.results import settings_text
 
-_STRONGEST = 10
+_STRONGEST, _MOST_SETTINGS_APART = 10, 3
+_SIDES = {"positive": "towards positive", "negative": "towards negative"}
 
 
 def trials(run: Run, name: str) -> Table:
@@ -30,7 +31,19 @@ def trials(run: Run, name: str) -> Table:
         if f1 := [trial["macro_f1"] for trial in same if "macro_f1" in trial]:
             row["macro_F1"] = round(sum(f1) / len(f1), 2)
         rows.append(row | ({"folds_won": chosen} if run.is_folded else {"chosen": bool(chosen)}))
-    return Table.of(rows)
+    return Table.of(rows, *(name for same in by_settings.values() for name in same[0]["settings"]))
+
+
+def narrowed(searched: Table) -> Table:
+    """A search's table for reading: many settings share one column."""
+    names = searched.columns[: searched.columns.index("size")]
+    if len(names) <= _MOST_SETTINGS_APART:
+        return searched
+    return Table.of(
+        {"settings": ", ".join(f"{name}={row[name]}" for name in names if name in row)}
+        | {name: value for name, value in row.items() if name not in names}
+        for row in searched.rows
+    )
 
 
 def effects(searched: Table) -> Table:
@@ -57,7 +70,17 @@ def strongest(run: Run) -> Table:
         if sides := run.results.details.get(name, {}).get("strongest"):
             sides = {label: terms[:_STRONGEST] for label, terms in sides.items()}
             rows += [{"classifier": name} | row for row in strongest_table(sides).rows]
-    return Table.of(rows, "classifier")
+    return Table.of(rows, "classifier").headed(_SIDES)
+
+
+def features_by_class(strongest: Table) -> Table:
+    """One model's strongest features for reading: the user's own classes get a row each."""
+    if "class" not in strongest.columns:
+        return strongest
+    listed = defaultdict(list)
+    for row in strongest.rows:
+        listed[row["class"]].append(f"“{row['feature']}” {row['weight']:.2f}")
+    return Table.of({"class": c, "features_and_weights": "; ".join(f)} for c, f in listed.items())
 
 
 def strongest_table(sides: dict[str, list[tuple[str, float]]]) -> Table:
@@ -71,4 +94,4 @@ def strongest_table(sides: dict[str, list[tuple[str, float]]]) -> Table:
     pairs = zip_longest(sides["pos"], sides["neg"], fillvalue=(None, None))
     return Table.of(
         {"positive": p, "weight": pw, "negative": n, "its_weight": nw} for (p, pw), (n, nw) in pairs
-    )
+    ).headed(_SIDES)

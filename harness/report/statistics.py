@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from statistics import fmean, stdev
 
 from harness.report.table import Row
 
@@ -40,3 +41,17 @@ def holm(p_values: Sequence[float]) -> list[float]:
     for rank, n in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
         adjusted[n] = highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[n]))
     return adjusted
+
+
+def corrected_t(values: Sequence[float], folds: int) -> tuple[float, float, float]:
+    """The mean of repeated folds' scores, the reach of its 95% interval, and p against a mean of 0.
+
+    The folds share most of their training reviews, so the variance does not shrink as their number
+    grows (Nadeau and Bengio 2003; Bouckaert and Frank 2004).
+    """
+    from scipy.special import stdtr, stdtrit
+
+    mean, freedom = fmean(values), len(values) - 1
+    error = stdev(values) * math.sqrt(1 / len(values) + 1 / (folds - 1))
+    p = 2 * float(stdtr(freedom, -abs(mean) / error)) if error else float(mean == 0)
+    return mean, error * float(stdtrit(freedom, 0.975)), p

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from textwrap import fill
 from typing import Any
 
 from tabulate import tabulate, tabulate_formats
 
 from harness.errors import UsageError
 from harness.plain_text import one_line
+from harness.report.headings import HEADINGS
 from harness.spreadsheets import guard, to_csv
 
 Row = dict[str, Any]
@@ -19,6 +21,7 @@ _CHOSEN_NOTE = "The score that its settings were chosen on, so it flatters."
 _MARKDOWN = re.compile(
     r"[\\`*\[\]<>|#&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE
 )
+_HEADING_WIDTH = 12
 _ESCAPING_TWINS = {"latex_raw": "latex", "unsafehtml": "html"}
 
 
@@ -56,6 +59,13 @@ class Table:
         rows = [row for row in self.rows if all(row.get(k) == v for k, v in wanted.items())]
         return replace(self, columns=[n for n in self.columns if n not in wanted], rows=rows)
 
+    def transposed(self, name: str) -> "Table":
+        """A row for each column but the first, whose values become the headings."""
+        first, *others = self.columns
+        headings = {f"column_{n}": str(row[first]) for n, row in enumerate(self.rows)}
+        rows = ({name: c} | dict(zip(headings, (row.get(c) for row in self.rows))) for c in others)
+        return Table.of(rows).headed(headings)
+
     def headed(self, headings: dict[str, str]) -> "Table":
         """The same table, with these headings for people to read."""
         return replace(self, headings=self.headings | headings)
@@ -75,19 +85,28 @@ class Table:
 
     def to_text(self, style: str = "simple") -> str:
         """The table in one of tabulate's formats."""
-        shown = [
-            c for c in self.columns if not c.endswith(("_low", "_high", "chosen_on", "caveat"))
-        ]
+        hidden = ("_low", "_high", "chosen_on", "caveat")
+        shown = [name for name in self.columns if not name.endswith(hidden)]
+        shown = [c for c in shown if not self or any(row.get(c) is not None for row in self.rows)]
         escape = _escape_for(style)
         columns = [[escape(cell) for cell in self._cells(name)] for name in shown]
         is_numeric = [any(_is_number(row.get(name)) for row in self.rows) for name in shown]
+        headings = [escape(self._heading(name)) for name in shown]
+        if style == "simple":  # a terminal is narrow
+            widths = (max([_HEADING_WIDTH, *map(len, cells)]) for cells in columns)
+            headings = [
+                fill(h, width, break_long_words=False) for h, width in zip(headings, widths)
+            ]
         return tabulate(
             zip(*columns),
-            [escape(self.headings.get(name, name.replace("_", " "))) for name in shown],
+            headings,
             _ESCAPING_TWINS.get(style, style),
             disable_numparse=True,
             colalign=["right" if numeric else "left" for numeric in is_numeric] if self else None,
         )
+
+    def _heading(self, name: str) -> str:
+        return self.headings.get(name) or HEADINGS.get(name) or name.replace("_", " ")
 
     def _cells(self, name: str) -> list[str]:
         values = [row.get(name) for row in self.rows]
@@ -99,7 +118,7 @@ class Table:
             if value is not None and f"{name}_low" in row:
                 cell += f" ({row[f'{name}_low']:.1f}–{row[f'{name}_high']:.1f})"
             marks = CHOSEN_MARK * (row.get("chosen_on") == name)
-            marks += CAVEAT_MARK * (bool(row.get("caveat")) and _is_number(value))
+            marks += CAVEAT_MARK * (bool(row.get("caveat")) and isinstance(value, float))
             cells.append(f"{marks} {cell}" if marks else cell)
         return cells
 

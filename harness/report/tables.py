@@ -1,14 +1,18 @@
 """The tables of counts, accuracies and tests."""
 
 from collections.abc import Iterator
+from statistics import fmean, stdev
 
 from harness.predictions import TIE
+from harness.report import studies
 from harness.report.by_class import accuracy_misleads, balance
+from harness.report.comparing import accuracy_columns, flags, paired_tests
+from harness.report.headings import HEADINGS
 from harness.report.paper import CLEANED, PAPER
 from harness.report.run import POOLED, Answers, Run
-from harness.report.statistics import holm, mcnemar, percent, rate
+from harness.report.statistics import percent, rate
 from harness.report.table import Row, Table, Tables
-from harness.results import REPLICATION
+from harness.results import ABLATION, CURVE, MAIN, REPLICATION
 
 REFERENCE = "unigrams"
 
@@ -17,10 +21,16 @@ def headline_tables(run: Run) -> Tables:
     """The tables that a command prints when it ends."""
     if run.results.folder == REPLICATION:
         return {"accuracy": accuracy(run), "replication": replication(run)}
+    if run.results.folder == CURVE:
+        return {"curve": studies.curve(run)}
+    if run.results.folder == ABLATION:
+        return {"ablation": studies.ablation(run)}
     made = {"feature_counts": feature_counts(run), "accuracy": accuracy(run)}
     if accuracy_misleads(run):
         made["balance"] = balance(run)
-    return made if run.is_folded else made | {"baseline": baseline(run)}
+    if run.results.is_evaluation:
+        del made["feature_counts"]
+    return made | {"baseline": baseline(run)} if run.results.folder == MAIN else made
 
 
 def splits(run: Run) -> Table:
@@ -45,7 +55,8 @@ def feature_counts(run: Run) -> Table:
         record = run.results.records[name]
         row: Row = {"classifier": name, "features": record.features}
         if run.has_texts:
-            row["paper"] = PAPER[name].features if name in PAPER and not record.table else None
+            is_theirs = name in PAPER and not record.table and run.has_pang_and_lees_reviews
+            row["paper"] = PAPER[name].features if is_theirs else None
         rows.append(row)
     return Table.of(rows)
 
@@ -59,13 +70,9 @@ def accuracy(run: Run) -> Table:
     for name in run.results.scored:
         row: Row = {"classifier": name}
         for split in shown:
-            if answers := run.answers[split].get(name):
-                row |= rate(split, answers.right, len(answers))
-        if run.results.records[name].judged_on == "validation":
-            row["chosen_on"] = "validation"
-        if caveat := run.results.records[name].caveat:
-            row["caveat"] = caveat
-        rows.append(row)
+            if name in run.answers[split]:
+                row |= accuracy_columns(run, split, name, split)
+        rows.append(row | flags(run, name, "validation"))
     intervals = [f"{split}{end}" for split in shown for end in ("", "_low", "_high")]
     return Table.of(rows, "classifier", *intervals)
 
@@ -79,6 +86,17 @@ def by_fold(run: Run) -> Table:
             answers = run.answers[fold][name]
             row[fold] = percent(answers.right, len(answers))
         rows.append(row)
+    return Table.of(rows)
+
+
+def spread(run: Run) -> Table:
+    """The mean of each classifier's accuracies in the folds, and how far they lie apart."""
+    rows = []
+    for name in run.results.scored:
+        shares = run.fold_accuracies(name)
+        row: Row = {"classifier": name, "mean": percent(fmean(shares))}
+        row["deviation"] = percent(stdev(shares)) if len(shares) > 1 else None
+        rows.append(row | {"lowest": percent(min(shares)), "highest": percent(max(shares))})
     return Table.of(rows)
 
 
@@ -115,21 +133,13 @@ def _favoured_by_ties(training: Answers) -> str:
 
 
 def significance(run: Run) -> Table:
-    """McNemar's test of each classifier against unigrams, with Holm's correction by split."""
-    table = []
+    """A paired test of each classifier against unigrams, with Holm's correction by split."""
+    table: list[Row] = []
     for split in run.held_out:
-        if not (reference := run.answers[split].get(REFERENCE)):
-            continue
-        rows: list[Row] = []
-        for name, answers in run.answers[split].items():
-            if name != REFERENCE:
-                wins = int((answers.is_right & ~reference.is_right).sum())
-                losses = int((reference.is_right & ~answers.is_right).sum())
-                lead = percent(wins - losses, len(answers))
-                row = {"classifier": name, "split": split, "lead": lead, "wins": wins}
-                rows.append(row | {"losses": losses, "p": mcnemar(wins, losses)})
-        for row, adjusted in zip(rows, holm([row["p"] for row in rows])):
-            table.append(row | {"p_Holm": adjusted})
+        if REFERENCE in run.answers[split]:
+            others = [name for name in run.answers[split] if name != REFERENCE]
+            for name, test in zip(others, paired_tests(run, split, others, REFERENCE)):
+                table.append({"classifier": name, "split": split} | test)
     return Table.of(table, "classifier", "split")
 
 
@@ -147,4 +157,4 @@ def replication(run: Run) -> Table:
                     | {"features": run.results.records[name].features}
                     | {"their_features": cleaned.features}
                 )
-    return Table.of(rows)
+    return Table.of(rows).headed({"paper": HEADINGS["in_paper"]})

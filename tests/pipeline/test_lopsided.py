@@ -29,7 +29,7 @@ def test_the_terminal_shows_what_accuracy_hides(cli, lopsided, toy):
 def test_macro_f1_moves_the_threshold_on_validation_and_is_remembered(cli, lopsided):
     plain = harness.run_all(["nb", "me"], corpus=lopsided, split="40/30/30")["measures"]
     ran = cli("run-all", "me", "--metric", "macro_f1")
-    assert "nb (the metric has changed)" in ran.err and "†" in ran.out
+    assert "nb (--metric has changed)" in ran.err and "†" in ran.out
     assert "--metric macro_f1" in Path("results/report.md").read_text()
     tuned = harness.run_all("me")["measures"]
     assert tuned.macro_F1.iloc[-1] > plain.macro_F1.iloc[-1] + 5

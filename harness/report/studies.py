@@ -1,0 +1,66 @@
+"""The tables of learning curves, ablations, and scores on other corpora."""
+
+from collections import defaultdict
+from statistics import fmean, stdev
+
+from harness.report.comparing import accuracy_columns, flags, paired_tests
+from harness.report.run import Run
+from harness.report.statistics import percent
+from harness.report.table import Row, Table
+from harness.results import whole_and_part
+
+WHOLE = "nothing"  # is left out
+
+
+def curve(run: Run) -> Table:
+    """Each classifier's accuracy at each size of training set, over the samples of that size."""
+    rows = []
+    for name in run.results.scored:
+        by_size = defaultdict(list)
+        for sample, answers in run.answers.items():
+            if own := answers.get(name):
+                by_size[int(sample.partition("/")[0])].append(own.right / len(own))
+        for size, shares in sorted(by_size.items()):
+            row: Row = {"classifier": name, "training_reviews": size, "samples": len(shares)}
+            row["mean"] = percent(fmean(shares))
+            row["deviation"] = percent(stdev(shares)) if len(shares) > 1 else None
+            row |= {"lowest": percent(min(shares)), "highest": percent(max(shares))}
+            rows.append(row | flags(run, name, "mean"))
+    return Table.of(rows)
+
+
+def ablation(run: Run) -> Table:
+    """Each classifier whole, and without each part, those that cost most first."""
+    split, table = run.final_split or "", []
+    for whole in (name for name in run.results.scored if not whole_and_part(name)[1]):
+        names = [n for n in run.results.scored if n != whole and whole_and_part(n)[0] == whole]
+        rows = [
+            _ablated(run, split, name) | test
+            for name, test in zip(names, paired_tests(run, split, names, whole))
+        ]
+        table += [_ablated(run, split, whole), *sorted(rows, key=lambda row: row["lead"])]
+    return Table.of(table)
+
+
+def _ablated(run: Run, split: str, name: str) -> Row:
+    whole, part = whole_and_part(name)
+    row: Row = {"classifier": whole, "left_out": part or WHOLE}
+    row["features"] = run.results.records[name].features
+    return row | accuracy_columns(run, split, name, "accuracy") | flags(run, name, "accuracy")
+
+
+def corpora(runs: list[Run]) -> Table:
+    """Each saved model's accuracy on each corpus, the held-out part of its own included."""
+    rows = []
+    evaluated = {name for run in runs if run.results.is_evaluation for name in run.results.scored}
+    for run in runs:
+        if (split := run.final_split) is None:
+            continue
+        corpus = run.path.name if run.results.is_evaluation else f"own {split} split"
+        overlap = run.results.corpus["splits"][split]["shared"]
+        for name, answers in run.answers[split].items():
+            row: Row = {"classifier": name, "corpus": corpus, "reviews": len(answers)}
+            row |= {"overlap": overlap} | accuracy_columns(run, split, name, "accuracy")
+            if name in evaluated:
+                rows.append(row | flags(run, name, "accuracy" if split == "validation" else ""))
+    return Table.of(rows)
