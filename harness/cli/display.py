@@ -23,7 +23,7 @@ _TITLES = {
     "replication": "Accuracy, beside Pang et al.'s",
     "curve": "Accuracy against training size",
     "ablation": "With each part left out, against the whole",
-    "corpora": "All corpora so far",
+    "side_by_side": "Accuracy on all corpora so far",
 }
 # How a title and a note stand in a format that has markup. A note must show in the document.
 _ASIDES = {

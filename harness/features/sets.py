@@ -122,3 +122,7 @@ class TopUnigrams(Adjectives):
 
     def selections(self) -> list[Selection]:
         return [Selection(self.words, AsManyAs(self.frequent_adjectives))]
+
+    def english_resources(self, collection: Collection) -> list[str]:
+        tagger = [] if collection.carries_tags else ["tagger, which sets its number of words"]
+        return super().english_resources(collection) + tagger

@@ -90,6 +90,8 @@ class Freshness:
     def would_lose(self, folder: str) -> bool:
         """Whether a folder has current results that the dataset's would not be."""
         recorded, change = Results.read(self._workspace.root, folder), self.change(folder)
+        if recorded.is_evaluation:  # which stands and falls with the models
+            return False
         if change is Change.TEST:
             is_hiding = self._dataset is not None and self._dataset.source.hide_test
             return "test" in recorded.split_digests and not is_hiding

@@ -38,7 +38,7 @@ def build_report(run: Run) -> tuple[Tables, Files]:
     if folder == CURVE:
         drawn["plots/curve.svg"] = plots.accuracy_by_size(made["curve"])
     elif folder == ABLATION:
-        drawn["plots/ablation.svg"] = plots.accuracy_by(made["ablation"], "left_out", "classifier")
+        drawn["plots/ablation.svg"] = plots.ablation(made["ablation"])
     else:
         made |= {"confusion": by_class.confusion(run), "classes": by_class.class_scores(run)}
         made |= {"measures": by_class.measures(run), "significance": tables.significance(run)}
@@ -57,16 +57,18 @@ def build_report(run: Run) -> tuple[Tables, Files]:
 def build_overview(runs: list[Run]) -> tuple[Tables, Files]:
     """The table and the files that set a workspace's evaluated corpora side by side."""
     table = studies.corpora(runs)
-    drawn = {"corpora.svg": plots.accuracy_by(table, "classifier", "corpus")}
+    drawn = {"corpora.svg": plots.accuracy_by_corpus(table)}
     evaluated = [run for run in runs if run.results.is_evaluation]
     described = {n: r for run in evaluated for n, r in run.results.records.items() if r.has_results}
-    context: Context = {"title": "Other corpora, for models trained on"}
-    context |= {"corpus": runs[0].corpus_name, "table": table, "described": described}
+    context: Context = {"title": "On other corpora"}
+    context |= {"corpus": f"the models of {runs[0].corpus_name}", "described": described}
     context["sources"] = {
         run.path.name: name_of_corpus(run.results.source["test"]) for run in evaluated
     }
+    context["side_by_side"] = studies.side_by_side(table)
+    context["sizes"] = studies.corpus_sizes(table)
     files: Files = {"corpora.csv": table.to_csv(), **drawn, **render("overview", context, drawn)}
-    return {"corpora": table}, files
+    return {"corpora": table, "side_by_side": context["side_by_side"]}, files
 
 
 def _error_analysis(run: Run, made: Tables) -> Context:

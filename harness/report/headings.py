@@ -44,7 +44,6 @@ HEADINGS = {
     "pos_as_neg": "positive, called negative",
     "neg_as_pos": "negative, called positive",
     "neg_as_neg": "negative, called negative",
-    "mean_absolute_error": "mean absolute error (steps)",
     "deviation": "standard deviation (points)",
     "repeats": "also in an earlier split",
     "overlap": "also in training or validation",

@@ -53,7 +53,8 @@ def to_html(markdown: str, plots: dict[str, bytes]) -> str:
             _label_cells(tokens, index)
         elif token.type == "bullet_list_open" and tokens[index - 2].content == "**Contents**":
             token.attrs["class"] = "contents"
-    return str(parser.renderer.render(tokens, parser.options, {}))
+    html = parser.renderer.render(tokens, parser.options, {})
+    return re.sub(r"(\([\d.]+–[\d.]+\))</td>", r'<span class="interval">\1</span></td>', html)
 
 
 def _parser() -> MarkdownIt:

@@ -85,9 +85,21 @@ def accuracy(table: Table, splits: Sequence[str]) -> bytes:
     return _intervals(points)
 
 
-def accuracy_by(table: Table, name: str, series: str) -> bytes:
-    """Plot a table's column `accuracy`, with a line for each name and a colour for each series."""
-    return _intervals([Point(r[name], r[series], *_with_ends(r, "accuracy")) for r in table.rows])
+def accuracy_by_corpus(table: Table) -> bytes:
+    """Plot each classifier's accuracy on each corpus, with its interval."""
+    rows = table.rows
+    return _intervals(
+        [Point(r["classifier"], r["corpus"], *_with_ends(r, "accuracy")) for r in rows]
+    )
+
+
+def ablation(table: Table) -> bytes:
+    """Plot the accuracy without each part, with its interval."""
+    points = []
+    for row in table.rows:
+        name = f"without {row['left_out']}" if "lead" in row else "whole"
+        points.append(Point(name, row["classifier"], *_with_ends(row, "accuracy")))
+    return _intervals(points)
 
 
 def _with_ends(row: Row, column: str) -> tuple[float, float, float]:

@@ -40,14 +40,14 @@ def summary(run: Run, tables: Tables) -> list[str]:
         majority = _percent(tables["balance"].rows[0]["majority_rate"])
         sentences.append(f"Always naming the largest class would get {majority}.")
     if len(rows) > 1 and picked_on == split:
-        sentences.append(f"It has the highest such score of the {len(rows)} classifiers.")
+        sentences.append(f"Of the {len(rows)} classifiers, {name} has the highest such score.")
     elif len(rows) > 1:
         sentences.append(
-            f"It is named here for having the highest validation score of the {len(rows)} "
-            f"classifiers, {_percent(best[picked_on])}; the test had no say in that."
+            f"Of the {len(rows)} classifiers, {name} was picked for its validation score "
+            f"({_percent(best[picked_on])}), and not for its test score."
         )
     if best.get("chosen_on") == split:
-        sentences.append("Its settings were chosen on those same reviews, so that score flatters.")
+        sentences.append(f"The settings of {name} were chosen on those reviews, so it flatters.")
     repeats = run.results.corpus["splits"].get(split, {}).get("shared")
     earlier = "training or validation" if split == "test" else "training"
     if repeats:

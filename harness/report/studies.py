@@ -64,3 +64,25 @@ def corpora(runs: list[Run]) -> Table:
             if name in evaluated:
                 rows.append(row | flags(run, name, "accuracy" if split == "validation" else ""))
     return Table.of(rows)
+
+
+def side_by_side(corpora: Table) -> Table:
+    """The accuracies of that table, with a column for each corpus."""
+    names = dict.fromkeys(row["corpus"] for row in corpora.rows)
+    columns = {name: f"corpus_{number}" for number, name in enumerate(names, 1)}
+    rows: dict[str, Row] = {}
+    for found in corpora.rows:
+        name, column = found["classifier"], columns[found["corpus"]]
+        row = rows.setdefault(name, {"classifier": name})
+        row |= {column + end: found[f"accuracy{end}"] for end in ("", "_low", "_high")}
+        if found.get("chosen_on"):
+            row["chosen_on"] = column
+        if found.get("caveat"):
+            row[f"{column}_caveat"] = found["caveat"]
+    return Table.of(rows.values()).headed({c: f"{name} (%)" for name, c in columns.items()})
+
+
+def corpus_sizes(corpora: Table) -> Table:
+    """The size of each corpus of that table, and its overlap with training."""
+    by_name = {row["corpus"]: row for row in corpora.rows}.values()
+    return Table.of({key: row[key] for key in ("corpus", "reviews", "overlap")} for row in by_name)

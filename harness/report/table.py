@@ -76,7 +76,8 @@ class Table:
         notes = [f"{CHOSEN_MARK} {_CHOSEN_NOTE}"] * any(
             row.get("chosen_on") in self.columns for row in self.rows
         )
-        caveats = dict.fromkeys(row["caveat"] for row in self.rows if row.get("caveat"))
+        cells = (cell for row in self.rows for cell in row.items())
+        caveats = dict.fromkeys(text for name, text in cells if name.endswith("caveat"))
         return notes + [f"{CAVEAT_MARK} This flatters: {caveat}." for caveat in caveats]
 
     def to_csv(self) -> str:
@@ -118,7 +119,8 @@ class Table:
             if value is not None and f"{name}_low" in row:
                 cell += f" ({row[f'{name}_low']:.1f}–{row[f'{name}_high']:.1f})"
             marks = CHOSEN_MARK * (row.get("chosen_on") == name)
-            marks += CAVEAT_MARK * (bool(row.get("caveat")) and isinstance(value, float))
+            has_caveat = "caveat" in row or f"{name}_caveat" in row
+            marks += CAVEAT_MARK * (has_caveat and isinstance(value, float))
             cells.append(f"{marks} {cell}" if marks else cell)
         return cells
 

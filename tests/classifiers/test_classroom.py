@@ -118,7 +118,7 @@ def test_logistics_report_has_curves_effects_and_errors():
     report = Path("results/report.md").read_text()
     assert "![Learning curves]" in report
     assert "The effect of each setting" in report
-    errors = report.partition("wrong predictions:")[2].partition("## ")[0]
+    errors = report.partition("wrong predictions.")[2].partition("## ")[0]
     assert errors.count("| r0-") == 10
 
 

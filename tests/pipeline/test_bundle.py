@@ -59,7 +59,7 @@ def test_no_absolute_path_and_its_command_runs_where_it_is_unpacked(
     monkeypatch.chdir(write_files(tmp_path / "unpacked", files))
     shutil.copy(toy, ".")
     shutil.copy(test, ".")
-    cli(*shlex.split(files["results/report.md"].decode().split("```")[1])[3:], "--workspace", "w")
+    cli(*shlex.split(files["results/report.md"].decode().split("```")[-2])[3:], "--workspace", "w")
     assert (
         Path("w/results/tables/accuracy.csv").read_bytes() == files["results/tables/accuracy.csv"]
     )

@@ -1,5 +1,6 @@
 """Any labels: more than two classes, ratings, and two that are no known pair."""
 
+import re
 import shlex
 import subprocess
 import zipfile
@@ -101,12 +102,12 @@ def test_the_users_spelling_goes_through_every_command(cli):
     ran = cli("run-all", "baseline", "unigrams", "logistic", "--corpus", corpus(MOODS))
     assert "baseline: a word list knows no classes but" in ran.err
     assert "logistic: it tells only two classes apart" in ran.err
-    assert "recall of very_high" in ran.out
+    assert re.search("majority.*recall of.*\n.*very_high", ran.out)
     assert set(answers("unigrams").label) == {"Kötü", "'=Tie", "very_high"}
     assert "Stale" not in cli("report").err
     assert all(name in Path("results/report.html").read_text() for name in MOODS)
     assert "is_Kötü/train.dat" in cli("inspect", "unigrams").out
-    assert "recall of Kötü" in cli("cv", "nb", "--folds", 3).out
+    assert "Kötü" in cli("cv", "nb", "--folds", 3).out
     cli("stats")
     with zipfile.ZipFile(cli("bundle").out.strip()) as bundle:
         assert sum(name.endswith("/train.dat") for name in bundle.namelist()) == 1

@@ -35,11 +35,20 @@ def reviews(language):
 @pytest.mark.parametrize("language", WORDS)
 def test_what_is_english_is_skipped_and_the_rest_learns(cli, language):
     Path("mine.tsv").write_text("buena\t1\n")
-    names = ["baseline", "adjectives", "unigrams", "optimized", "knn", "lexicon:words=mine.tsv"]
+    names = [
+        "baseline",
+        "adjectives",
+        "top_unigrams",
+        "unigrams",
+        "optimized",
+        "knn",
+        "lexicon:words=mine.tsv",
+    ]
     done = cli("run-all", *names, "--corpus", write_table(Path("a.csv"), reviews(language)))
-    assert re.findall(r"Skipped (\w+): the reviews are not English", done.err) == names[:2]
+    assert re.findall(r"Skipped (\w+): the reviews are not English", done.err) == names[:3]
     for name in ("unigrams", "optimized"):
         assert float(re.search(rf"{name} .*\) +([\d.]+) \S+\n", done.out)[1]) > 80
+    assert "Pang" not in Path("results/report.md").read_text()
     assert "pattern: " not in Path("features/optimized/vocabulary.txt").read_text()
 
 

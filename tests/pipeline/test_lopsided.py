@@ -20,9 +20,7 @@ def lopsided():
 
 def test_the_terminal_shows_what_accuracy_hides(cli, lopsided, toy):
     shown = cli("train", "unigrams", "--corpus", lopsided).out
-    assert re.search(
-        r"majority rate.*recall of neg.*\n.*\nunigrams +test +90.0 +\S+ +0.0 +100", shown
-    )
+    assert re.search(r"(?s)majority.*recall of.*neg.*\nunigrams +test +90.0 +\S+ +0.0 +100", shown)
     assert "majority" not in cli("train", "unigrams", "--corpus", toy, "--replace").out
 
 

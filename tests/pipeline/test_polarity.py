@@ -60,7 +60,7 @@ def test_svmlight_by_hand_and_the_saved_model_give_the_saved_scores(polarity, bi
     for file in ("train.dat", "test.dat"):
         Path(file).symlink_to(workspace / "features" / name / file)
     report = (workspace / "results/report.md").read_text()
-    for command in re.search(rf"\| {name} \| `(.*)` \| `(.*)` \|", report).groups():
+    for command in re.search(rf"\| {name}/ \| `(.*)` \| `(.*)` \|", report).groups():
         program, *arguments = command.split()
         subprocess.run([binaries / program, *arguments], check=True, capture_output=True)
     assert Path("model").read_bytes() == (workspace / f"results/models/{name}.model").read_bytes()

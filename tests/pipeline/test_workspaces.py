@@ -24,7 +24,7 @@ def test_runs_are_byte_identical_whatever_the_jobs_and_the_path(toy):
 
 def test_the_reports_own_command_reproduces_the_run(cli, toy):
     cli("run-all", "unigrams:c=0.1/1", "nb", "--corpus", toy, "--split", "60/20/20", "--seed", 3)
-    command = Path("results/report.md").read_text().split("```")[1]
+    command = Path("results/report.md").read_text().split("```")[-2]
     shutil.copy(toy, ".")
     cli(*shlex.split(command)[3:], "--workspace", "again")
     file = "results/predictions.csv"

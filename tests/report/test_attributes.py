@@ -1,8 +1,13 @@
+from pathlib import Path
+
 import pytest
 
+import harness
 from harness.report.attributes import ATTRIBUTES
 from harness.report.detectors import mark
 from harness.report.misses import Review
+from harness.report.written import Written
+from tests.support import toy_reviews, write_table
 
 # For each attribute: a negative review that has it, and a similar one that has not.
 CASES = {
@@ -29,8 +34,22 @@ CASES = {
 @pytest.mark.parametrize("attribute", ATTRIBUTES, ids=lambda attribute: attribute.name)
 def test_a_detector_finds_its_attribute_and_not_its_lookalike(attribute):
     having, lacking = (
-        Review("r", "neg", [sentence.split() for sentence in text.split("|")], [])
+        Review(
+            "r", "neg", Written(text.replace("|", "\n"), [s.split() for s in text.split("|")]), []
+        )
         for text in CASES[attribute.name]
     )
-    assert attribute.detect(having, mark(having)).passages[0].cue in CASES[attribute.name][0]
+    cue = having.written.quote(attribute.detect(having, mark(having)).passages[0]).cue
+    assert cue and cue in CASES[attribute.name][0]
     assert attribute.detect(lacking, mark(lacking)) is None
+
+
+@pytest.mark.parametrize("attribute", ATTRIBUTES, ids=lambda attribute: attribute.name)
+def test_its_fix_can_be_pasted_and_gives_features_where_the_attribute_is(attribute):
+    name, sample = attribute.function.__name__, CASES[attribute.name][0].replace("|", " ")
+    Path("mine.py").write_text(attribute.code)
+    Path("experiments.toml").write_text(f'[with_fix]\nfeatures = ["unigrams", "mine.py:{name}"]')
+    rows = [(i, f"{sample} This film: {text}", label) for i, text, label in toy_reviews(10)]
+    harness.run_all("with_fix", corpus=write_table(Path("a.csv"), [*rows, ("x", "!", "pos")]))
+    assert f"\t{name}: " in Path("features/with_fix/vocabulary.txt").read_text()
+    assert attribute.function.__doc__ in Path("results/report.md").read_text()
