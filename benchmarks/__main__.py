@@ -61,7 +61,7 @@ def on_polarity(bench: Bench) -> None:
     show("five sets, word/TAG text", ours, quickest, "2.5, in no more memory")
     show("run-all", bench.cold("run-all", "--corpus", raw), usual, "5, under 1 GiB")
     show("run-all again", bench.warm("run-all"), usual, "10")
-    show("report", bench.warm("report"), goal="under 3 s")
+    show("report", bench.warm("report"), goal="under 1.5 s")
     show("train after editing a function", edited_function(bench), goal="under 3 s")
     show("cv optimized", bench.cold("cv", "optimized", "--corpus", raw, once=True), usual, "0.25")
     show("--help", measure("-m", "harness", "--help"))
@@ -101,7 +101,8 @@ def on_large_tables(bench: Bench, source: str) -> None:
 
     def train(name: str, corpus: str) -> Cost:
         training, test = tables[corpus]
-        return bench.cold("train", name, "--corpus", training, "--test", test, "--split", "100/0/0")
+        data = "--corpus", training, "--test", test, "--split", "100/0/0"
+        return bench.cold("train", name, *data, once=name == "optimized")
 
     def peer(name: str, corpus: str) -> Cost:
         return bench.peer(name, *tables[corpus], script=LARGE_PEERS)
@@ -123,12 +124,14 @@ def the_rest(bench: Bench) -> None:
     api = f"import harness; harness.run_all(workspace={str(bench.scratch / 'api')!r})"
     show("harness.run_all()", measure("-c", api))
     others = [
-        f"train {name}" for name in CLASSIFIERS if name not in (*DEFAULT_CLASSIFIERS, "encoder")
+        f"train {name}"
+        for name in CLASSIFIERS
+        if name not in (*DEFAULT_CLASSIFIERS, "encoder", "svm")
     ]
-    for command in ("features", "stats", "cv unigrams", *others):
+    for command in ("features", "stats", "cv unigrams", "curve", "ablate optimized", *others):
         show(command, bench.cold(*command.split(), once=True))
     for shape, corpus in zip(("200,000 lines", "20 huge reviews"), inputs.reshaped(bench.scratch)):
-        for command in ("features", "run-all nb"):
+        for command in ("features", "train unigrams", "run-all nb"):
             show(f"{command}, {shape}", bench.cold(*command.split(), "--corpus", corpus, once=True))
         show(f"predict, {shape}", bench.warm("predict", corpus))
 

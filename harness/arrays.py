@@ -111,5 +111,6 @@ def keep_columns(matrix: Sparse, columns: Array) -> Sparse:
 
 def squared_lengths(matrix: Sparse) -> Array:
     """Each row's squared Euclidean length."""
-    squares = type(matrix)((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape)
-    return np.asarray(squares @ np.ones(matrix.shape[1]))
+    sums, is_filled = np.zeros(matrix.shape[0]), np.diff(matrix.indptr) > 0
+    sums[is_filled] = np.add.reduceat(matrix.data**2, matrix.indptr[:-1][is_filled], dtype=float)
+    return sums

@@ -1,6 +1,7 @@
 """A corpus that is ready for use: labelled reviews in splits, with what a report says of them."""
 
 import logging
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,6 +12,8 @@ from harness.reading.markup import plain
 from harness.reading.notes import Notes
 from harness.reading.record import Reading
 from harness.store import digest
+
+_START_READ, _START_KEPT = 120, 24
 
 log = logging.getLogger(__name__)
 
@@ -33,10 +36,16 @@ class Corpus:
         """How many reviews of each part repeat a text of an earlier part."""
         if len(self.parts) == 1:
             return dict.fromkeys(self.parts, 0)
+        # Only texts that begin alike need a closer look.
+        starts = {
+            split: list(map(_start, part.documents.texts)) for split, part in self.parts.items()
+        }
+        parts_with = Counter(start for own in starts.values() for start in set(own))
         seen: set[bytes] = set()
         repeats = {}
         for split, part in self.parts.items():
-            texts = list(map(_without_layout, part.documents.texts))
+            pairs = zip(part.documents.texts, starts[split])
+            texts = [_without_layout(text) for text, start in pairs if parts_with[start] > 1]
             repeats[split] = sum(map(seen.__contains__, texts))
             seen.update(texts)
         return repeats
@@ -71,3 +80,10 @@ def _sizes(part: Labelled) -> dict[str, Any]:
 def _without_layout(text: str) -> bytes:
     """Equal for a text and its copies in another case, spacing, tokenisation or markup."""
     return plain(text).lower().encode().translate(None, b" \t\n")
+
+
+def _start(text: str) -> bytes:
+    """The first bytes of that. They lie well before the cut, which may fall within markup."""
+    start = _without_layout(text[:_START_READ])
+    is_enough = len(text) <= _START_READ or len(start) >= 3 * _START_KEPT
+    return (start if is_enough else _without_layout(text))[:_START_KEPT]

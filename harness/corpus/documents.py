@@ -106,6 +106,14 @@ class Documents:
     def __getstate__(self) -> dict[str, Any]:
         return {"collection": self.collection, "rows": self.rows}
 
+    def apart(self) -> Collection:
+        """These alone as a collection, which keeps their tags if they have been found."""
+        whole = self.collection
+        part = Collection(self.ids, self.texts, whole.cuts_scripts)
+        if tags := whole._known.get("tags"):
+            part._known["tags"] = Column(tags.names, tags.ids[whole.tokens.places_of(self.rows)])
+        return part
+
     def batches(self) -> list[slice]:
         """Runs of the documents that are small enough to be worked on at once."""
         count = sum(map(len, self.texts)) // _CHARACTERS_AT_ONCE + 1

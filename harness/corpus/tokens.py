@@ -82,6 +82,11 @@ class Tokens:
         words = Column(self.words.names, self.words.ids[kept])
         return Tokens(words, before[self.sentences], before[self.documents])
 
+    def places_of(self, documents: Array) -> Array:
+        """The places of all tokens of some documents."""
+        bounds = zip(self.documents[documents], self.documents[documents + 1])
+        return np.concatenate([np.arange(start, end) for start, end in bounds])
+
     def document_numbers(self) -> Array:
         """For each token, the number of its document."""
         return spread(np.arange(len(self.documents) - 1, dtype=np.int32), self.documents)

@@ -70,7 +70,7 @@ class Evaluator:
     def evaluate(self, tasks: list[Task], meanwhile: Chore | None = None) -> list[Outcome]:
         """An outcome for each task, in order. One that fails does not stop the others.
 
-        `meanwhile` is called while the last jobs run, when a core is apt to be idle.
+        `meanwhile` is called while the last jobs run, for work that none of them waits for.
         """
         plans = {n: plan for n, task in enumerate(tasks) if (plan := self._plan(task))}
         trial_jobs = sum(len(p.rounds) * len(tasks[n].spec.candidates) for n, p in plans.items())
@@ -84,7 +84,9 @@ class Evaluator:
             if n not in plans
         }
         for n, started in searches.items():
-            finals[n] = self._submit(self._final, _await_search(tasks[n], plans[n], started))
+            outcome = _await_search(tasks[n], plans[n], started)
+            # The winner of a lone search has the largest files, so the rest are done beside it.
+            finals[n] = self._submit(self._final, outcome, is_urgent=len(searches) == 1)
         if meanwhile:
             meanwhile()
         return [finals[n].result() for n in range(len(tasks))]
@@ -105,8 +107,12 @@ class Evaluator:
             for candidate in task.spec.candidates
         ]
 
-    def _submit(self, job: Callable[..., T], *arguments: object) -> Future[T]:
-        future = self._runner.threads.submit(job, *arguments)
+    def _submit(
+        self, job: Callable[..., T], *arguments: object, is_urgent: bool = False
+    ) -> Future[T]:
+        future = (self._runner.express if is_urgent else self._runner.threads).submit(
+            job, *arguments
+        )
         future.add_done_callback(self._report_progress)
         return future
 

@@ -22,6 +22,7 @@ class Runner:
     """Runs jobs, from the threads that it provides."""
 
     threads: Executor  # one for each job that is under way
+    express: Executor  # for a job that should not wait behind those
     helpers: Executor  # for what a job hands on while it waits for SVMlight
     svmlight: SVMLight
     cluster: Cluster | None
@@ -51,4 +52,5 @@ def runner_for(
         pool = stack.enter_context(cancellation.pools())
         location = RunLocation(workspace.root / "bin", workspace.scratch)
         # One more, so that the next job is ready when SVMlight or a worker comes free.
-        yield Runner(pool(slots + 1), pool(here), SVMLight(pool(here), location, here), cluster)
+        threads, svmlight = pool(slots + 1), SVMLight(pool(here), location, here)
+        yield Runner(threads, pool(1), pool(here), svmlight, cluster)

@@ -3,7 +3,6 @@
 import numpy as np
 
 from harness.classifiers.base import Details, Fitted
-from harness.corpus.documents import Documents
 from harness.experiments.task import Outcome
 
 _REVIEWS, _FEATURES = 100, 5  # the most confident misses, and the features of each
@@ -22,7 +21,7 @@ def misleading_features(outcome: Outcome, fitted: Fitted) -> Details:
     if not len(rows):
         return {}
     missed, features = reviews[rows], fitted.features
-    alone = Documents.of(missed.documents.texts).collection  # far smaller than the whole corpus
+    alone = missed.documents.apart()  # far smaller than the whole corpus
     found: Details = {}
     for row, pushes in enumerate(
         fitted.misleading(missed, decision.indices(scores[rows]), _FEATURES)

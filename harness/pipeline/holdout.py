@@ -29,6 +29,7 @@ def write_features(workspace: Workspace, names: Sequence[str], options: Options)
     """Write the splits and these sets' feature files. Returns each set's number of features."""
     choice = Choice(workspace, names)
     update, corpus, results = _begin(workspace, options)
+    outputs.stage_lists(workspace, corpus)
     sizes, skipped = {}, 0
     specs = choice.specs(corpus, FIXED_SETS)
     if not corpus.reading.holds_vectors:
@@ -85,7 +86,13 @@ def train(
     metric = update.dataset.source.metric or "accuracy"
     tasks = [_task(spec, corpus, metric) for spec in choice.specs(corpus, usual, present)]
     prepare_model = partial(outputs.prepare_model, workspace, corpus)
-    failures = run_tasks(workspace, results, tasks, options, prepare_model, meanwhile)
+
+    def chores() -> None:
+        outputs.stage_lists(workspace, corpus)
+        if meanwhile:
+            meanwhile()
+
+    failures = run_tasks(workspace, results, tasks, options, prepare_model, chores)
     _commit(update, results)
     workspace.fits.keep_only({record.fit_key for record in results.records.values()})
     return results, failures
@@ -106,8 +113,6 @@ def _begin(workspace: Workspace, options: Options) -> tuple[Update, Corpus, Resu
     corpus = update.dataset.split
     corpus.announce(update.dataset.source.corpus)
     results = update.results(MAIN, corpus)
-    outputs.stage_splits(workspace, corpus)
-    outputs.stage_reviews(workspace, corpus)
     return update, corpus, results
 
 

@@ -25,8 +25,9 @@ from harness.workspace import Workspace
 _TERMS_AT_ONCE = 2**18
 
 
-def stage_splits(workspace: Workspace, corpus: Corpus) -> None:
-    """Stage the lists of each split's ids and labels."""
+def stage_lists(workspace: Workspace, corpus: Corpus) -> None:
+    """Stage the lists of each split's ids and labels, and the texts that the report may quote."""
+    _stage_reviews(workspace, corpus)
     for split in SPLITS:
         if part := corpus.parts.get(split):
             rows = zip(part.documents.ids, part.classes.named(part.labels))
@@ -35,8 +36,8 @@ def stage_splits(workspace: Workspace, corpus: Corpus) -> None:
             workspace.discard(f"splits/{split}.tsv")
 
 
-def stage_reviews(workspace: Workspace, corpus: Corpus) -> None:
-    """Stage the texts of the one split whose errors the report looks into."""
+def _stage_reviews(workspace: Workspace, corpus: Corpus) -> None:
+    """Only those of the one split whose errors are looked into."""
     split = "validation" if "validation" in corpus.parts else "test"
     documents = corpus.parts[split].documents if split in corpus.parts else None
     texts = dict(zip(documents.ids, documents.texts)) if documents else {}

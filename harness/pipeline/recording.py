@@ -45,6 +45,8 @@ def run_tasks(
         tasks = [task for task in tasks if task.spec.name in due]
         for outcome in evaluate_tasks(workspace, results, tasks, options, on_fitted, meanwhile):
             by_name[outcome.task.spec.name].append(outcome)
+    elif meanwhile:
+        meanwhile()
     failures = {}
     for name, outcomes in by_name.items():
         if errors := [outcome.failure for outcome in outcomes if outcome.failure]:

@@ -139,13 +139,13 @@ class SVMLight:
     ) -> Trained | None:
         """Train from nearly optimal alphas. None if that does not lead to the optimum."""
         matrix, labels, names, costs = examples
-        limits = alpha_limits(matrix, labels, costs, options)
         command = options.command(has_start=True)
         start: Future[bytes] = Future()
         running = self._start(command, {**inputs, START: start}, _USUAL)  # it reads meanwhile
         try:
             from harness.svmlight import coordinate_descent  # slow to import
 
+            limits = alpha_limits(matrix, labels, costs, options)
             alphas = coordinate_descent.find_alphas(matrix, labels, limits, options.bias)
             start.set_result(format_alphas(alphas, limits))
         finally:
