@@ -16,6 +16,7 @@ from harness.metrics import confusion_matrix, macro_f1
 
 FEWEST_TO_CALIBRATE = 10
 _FEWEST_FOR_OWN_SHARPNESS = 30  # answers of one class
+_FEWEST_TO_STACK = 20  # reviews for each class
 _STACK_PENALTY = 0.3
 _OFFSETS_TRIED, _SWEEPS = 60, 2
 _LEARNED = ("stack", "offsets", "sharpness")
@@ -76,6 +77,8 @@ class Decision:
 
     def stacked(self, held: HeldOut) -> Self:
         """With a logistic regression that weighs each class's score against all the others."""
+        if len(held.labels) < _FEWEST_TO_STACK * len(self.classes):
+            return self
         return replace(self, stack=_fit_stack(held.scores, self._targets(held)))
 
     def tuned_for_macro_f1(self, held: HeldOut) -> Self:

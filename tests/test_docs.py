@@ -32,6 +32,13 @@ def test_the_examples_of_commands(cli):
         assert cli(*shlex.split(command)[1:], stdin=piped.encode()).out
 
 
+def test_the_examples_of_studies(cli):
+    write_table(Path("reviews.csv"), toy_reviews())
+    write_table(Path("books.csv"), toy_reviews(5, seed=1))
+    [block] = blocks("docs/studies.md", "sh")
+    assert all("(%)" in cli(*shlex.split(line)[1:]).out for line in block.splitlines())
+
+
 def test_the_exercise(cli):
     steps = re.findall(r"```(\w+)\n(.*?)```", (PROJECT / "docs/exercise.md").read_text(), re.DOTALL)
     printed = {}
@@ -54,7 +61,7 @@ def test_the_exercise(cli):
     assert "No classifier was added or changed after the test was shown." in report
     assert "adjectives, top_unigrams, optimized. Here are the 50" in report
     assert "mine.py:ending" in report
-    assert "These words were model-chosen" not in report
+    assert "language model chose these" not in report
     assert "### contrast" not in report
 
 

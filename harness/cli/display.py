@@ -78,15 +78,17 @@ def show_inspection(inspection: "Inspection") -> None:
     for file in inspection.files:
         count = file.labels.total()
         row: Row = {"file": file.name, "reviews": count}
-        row |= {"positive": file.labels[1], "negative": file.labels[-1]}
-        if file.labels[0]:
-            row["unlabelled"] = file.labels[0]
+        if file.labels.keys() <= {1, 0, -1}:
+            row |= {"positive": file.labels[1], "negative": file.labels[-1]}
+            row["unlabelled"] = file.labels[0] or None
+        else:
+            row["labels"] = f"{min(file.labels):g} to {max(file.labels):g}"
         row |= {"features": inspection.width, "per_review": round(file.values / count, 1)}
         row["density_%"] = round(100 * file.values / count / max(inspection.width, 1), 3)
         rows.append(row)
     write(f"{Table.of(rows).to_text()}\n")
     for name, example in inspection.examples:
-        label = f"{example.label:+d}" if example.label else "unknown"
+        label = f"{example.label:+g}" if example.label else "unknown"
         pairs = zip(example.ids, example.values)
         # No-break spaces keep each term on one line.
         cells = (f"{n}:{value:g}[{inspection.term(n)}]".replace(" ", "\xa0") for n, value in pairs)

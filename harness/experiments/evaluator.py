@@ -110,9 +110,8 @@ class Evaluator:
     def _submit(
         self, job: Callable[..., T], *arguments: object, is_urgent: bool = False
     ) -> Future[T]:
-        future = (self._runner.express if is_urgent else self._runner.threads).submit(
-            job, *arguments
-        )
+        threads = self._runner.express if is_urgent else self._runner.threads
+        future = threads.submit(job, *arguments)
         future.add_done_callback(self._report_progress)
         return future
 
@@ -195,9 +194,8 @@ class Evaluator:
         cutoffs = task.cutoff_documents
         job = Job(candidate.classifier, reviews, self._seed, cutoffs, scored, is_trial)
         if task.saved:
-            return replace(job, fitted=task.saved.model.fitted), digest(
-                task.saved.digest, code_version()
-            )
+            model, file_digest = task.saved
+            return replace(job, fitted=model.fitted), digest(file_digest, code_version())
         return job, digest(candidate.key, reviews.digest, cutoffs and cutoffs.digest, self._seed)
 
     def _scored(

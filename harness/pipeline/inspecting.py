@@ -25,7 +25,7 @@ class FileSummary:
     """The counts of one feature file."""
 
     name: str
-    labels: Counter[int] = field(default_factory=Counter)
+    labels: Counter[float] = field(default_factory=Counter)
     values: int = 0
     highest_id: int = 0
 

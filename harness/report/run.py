@@ -128,7 +128,8 @@ class Run:
     @property
     def has_svm(self) -> bool:
         """Whether SVMlight trained any of its classifiers."""
-        return any("bias" in self.results.records[name].settings for name in self.results.scored)
+        # SVMlight's -j is a setting of no other learner.
+        return any("j" in self.results.records[name].settings for name in self.results.scored)
 
     def fold_accuracies(self, name: str) -> list[float]:
         """A classifier's share of right answers in each fold."""

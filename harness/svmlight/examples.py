@@ -22,7 +22,7 @@ _STEPS = 10**5  # in one unit
 class Example(NamedTuple):
     """One line of an example file."""
 
-    label: int
+    label: float
     ids: list[int]
     values: list[float]
     comment: str
@@ -84,7 +84,7 @@ def parse_example(line: str) -> Example:
     label, *cells = data.split()
     pairs = [cell.split(":") for cell in cells if not cell.startswith(OTHER_FIELDS)]
     ids, values = [int(i) for i, _ in pairs], [float(value) for _, value in pairs]
-    return Example(int(np.sign(float(label))), ids, values, comment.strip())
+    return Example(float(label), ids, values, comment.strip())
 
 
 def _distinct_values(data: Array) -> tuple[Array, Callable[[Array], Array]]:

@@ -67,3 +67,11 @@ def test_calibration_finds_the_true_probabilities(classes):
     scores = (logits[:, 1] - logits[:, 0] if len(classes) == 2 else logits) / 7
     found = Decision(classes).calibrated(HeldOut(scores, labels)).probabilities(scores)
     assert found == pytest.approx(np.exp(logits) / np.exp(logits).sum(1, keepdims=True), abs=0.03)
+
+
+@pytest.mark.parametrize(("reviews", "is_mended"), [(30, False), (600, True)])
+def test_stacking_mends_a_class_whose_scores_are_too_low(reviews, is_mended):
+    classes, truth = Classes(("a", "b", "c")), np.arange(reviews) % 3
+    scores = np.eye(3)[truth] - [0, 1.5, 0] + np.random.default_rng(0).normal(0, 0.1, (reviews, 3))
+    held = HeldOut(scores, classes.codes[truth])
+    assert (Decision(classes).stacked(held).answers(scores) == held.labels).all() == is_mended
