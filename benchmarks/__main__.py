@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import inputs
+from benchmarks.cluster import time_cluster
 from benchmarks.formats import time_formats
 from benchmarks.measure import Cost, measure, median_cost
 from benchmarks.suite import measure_suite
@@ -142,7 +143,7 @@ def main() -> None:
         "groups",
         nargs="*",
         default=["polarity"],
-        help="polarity, imdb, large, suite, formats or rest",
+        help="polarity, imdb, large, suite, formats, cluster or rest",
     )
     parser.add_argument("--imdb", default="imdb", help="its archive, if not to be downloaded")
     parser.add_argument("--suite", type=Path, help="a folder of corpora, each with a dev.csv")
@@ -153,6 +154,7 @@ def main() -> None:
     groups["large"] = lambda b: on_large_tables(b, options.imdb)
     groups["formats"] = lambda b: time_formats(inputs.reshaped(b.scratch)[0], b.repeats)
     groups["suite"] = lambda b: measure_suite(options.suite, options.classifier, b.workspace)
+    groups["cluster"] = lambda b: time_cluster(b.scratch)
     if "suite" in options.groups and not options.suite:
         parser.error("the suite needs --suite")
     if unknown := set(options.groups) - groups.keys():
@@ -163,4 +165,5 @@ def main() -> None:
             groups[group](bench)
 
 
-main()
+if __name__ == "__main__":
+    main()

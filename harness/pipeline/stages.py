@@ -86,8 +86,7 @@ def replicate(options: Options) -> Finished:
 
 
 def _import_report_code() -> None:
-    for module in ("harness.pipeline.reporting", "scipy.special"):
-        import_module(module)
+    import_module("harness.pipeline.reporting")
 
 
 def _reported(workspace: Workspace, results: Results, failures: Failures) -> Finished:

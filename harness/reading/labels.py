@@ -86,13 +86,16 @@ def find_own_meanings(first_places: Mapping[str, str], training: Meanings) -> Me
     """The class of each label of a test set, where training's classes are the user's own."""
     if _are_hidden(first_places, training):
         return dict.fromkeys(first_places, 0)
+    by_side = {SENTIMENT_WORDS[x]: code for x, code in training.items() if x in SENTIMENT_WORDS}
+    known = {word: by_side[side] for word, side in SENTIMENT_WORDS.items() if side in by_side}
+    known |= training
     for label, place in first_places.items():
-        if label not in training:
+        if label not in known:
             raise HarnessError(
                 f"{place} has the label {label!r}, and those of training are "
                 f"{abbreviate(training, 10)}. Mend it, or blank it if it stands for 'unknown'."
             )
-    return {label: training[label] for label in first_places}
+    return {label: known[label] for label in first_places}
 
 
 def _are_hidden(labels: Collection[str], training: Meanings) -> bool:

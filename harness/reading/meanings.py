@@ -5,7 +5,7 @@ from itertools import islice
 
 from harness import limits
 from harness.classes import POLARITY
-from harness.errors import HarnessError
+from harness.errors import HarnessError, UsageError
 from harness.reading import labels
 from harness.reading.inputs import Input
 from harness.reading.options import ReadOptions
@@ -36,6 +36,8 @@ def settle_labels(
     unknown: Meanings = {"0": 0} if reading.holds_vectors else {}
     if reading.classes == POLARITY:
         reading.test_meanings = labels.find_meanings(test, given, unknown | reading.meanings)
+    elif given:
+        raise UsageError("--positive and --negative do not apply: training has classes of its own.")
     else:
         reading.test_meanings = labels.find_own_meanings(test, unknown | reading.meanings)
 

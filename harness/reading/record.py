@@ -115,10 +115,9 @@ class Reading:
         if self.classes != POLARITY:
             notes.tell(_describe_own(self.classes))
         elif self.meanings:
-            notes.tell(f"Labels: {_meanings(self.meanings)}.")
-        if own := dict(self.test_meanings.items() - self.meanings.items()):
-            shown = self.test_meanings if self.classes == POLARITY else own
-            notes.tell(f"Labels in the test set: {_meanings(shown)}.")
+            notes.tell(f"Labels: {_meanings(self.meanings, self.classes)}.")
+        if not self.test_meanings.items() <= self.meanings.items():
+            notes.tell(f"Labels in the test set: {_meanings(self.test_meanings, self.classes)}.")
         return notes
 
     def to_json(self) -> dict[str, Any]:
@@ -172,8 +171,9 @@ def _describe_own(classes: Classes) -> str:
     return f"Labels: {len(classes)} classes, in no order: {', '.join(names)}."
 
 
-def _meanings(labels: Meanings) -> str:
-    words = {1: "positive", -1: "negative", 0: "no label", None: "left out"}
+def _meanings(labels: Meanings, classes: Classes) -> str:
+    words: dict[int | None, str] = dict(zip(classes.codes.tolist()[::-1], classes.in_words[::-1]))
+    words |= {0: "no label", None: "left out"}
     meanings = []
     for side, word in words.items():
         if alike := sorted(label for label, meant in labels.items() if meant == side):

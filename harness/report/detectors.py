@@ -38,7 +38,7 @@ Detector = Callable[[Review, list[str]], Excerpt | None]
 def mark(review: Review) -> list[str]:
     """A review's sentences, with FOR, AGAINST and CHARGED in place of the cue words."""
     marks = _MARKS[review.label]
-    return ["".join(f"{marks.get(word, word)} " for word in words) for words in review.sentences]
+    return [" ".join([*map(marks.get, words, words), ""]) for words in review.sentences]
 
 
 def pattern(expression: str, only_in_story: bool = False) -> Detector:

@@ -21,7 +21,8 @@ _FEWEST_FOR_CONTENTS = 4
 
 def contents_list(markdown: str) -> str:
     """A list with a link to each section, unless there are few."""
-    tokens = _parser().parse(markdown)
+    without_code = re.sub(r"(?ms)^(`{3,}).*?^\1", "", markdown)
+    tokens = _parser().parse("\n".join(re.findall("(?m)^#.*", without_code)))
     sections = [pair for token, *pair in _headings(tokens) if token.tag == "h2"]
     if len(sections) < _FEWEST_FOR_CONTENTS:
         return ""

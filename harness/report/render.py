@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 from uuid import uuid4
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from harness.errors import plural
@@ -51,6 +51,7 @@ def _code_block(text: str, language: str = "") -> _Markdown:
 def _templates(is_html: bool) -> Environment:
     environment = Environment(
         loader=PackageLoader("harness.report"),
+        bytecode_cache=FileSystemBytecodeCache(),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

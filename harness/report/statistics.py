@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import accumulate
 from statistics import fmean, stdev
 
 from harness.report.table import Row
@@ -30,9 +31,9 @@ def rate(name: str, right: int, total: int) -> Row:
 
 def mcnemar(only_first: int, only_second: int) -> float:
     """The exact two-sided test, from the reviews that just one of two classifiers got right."""
-    from scipy.special import bdtr  # slow to import, and `train` prints no tests
-
-    return min(1.0, 2 * float(bdtr(min(only_first, only_second), only_first + only_second, 0.5)))
+    count, fewer = only_first + only_second, min(only_first, only_second)
+    log_ways = accumulate((math.log((count - n) / (n + 1)) for n in range(fewer)), initial=0.0)
+    return min(1.0, 2 * sum(math.exp(ways - count * math.log(2)) for ways in log_ways))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -49,7 +50,7 @@ def corrected_t(values: Sequence[float], folds: int) -> tuple[float, float, floa
     The folds share most of their training reviews, so the variance does not shrink as their number
     grows (Nadeau and Bengio 2003; Bouckaert and Frank 2004).
     """
-    from scipy.special import stdtr, stdtrit
+    from scipy.special import stdtr, stdtrit  # slow to import, and only repeats need it
 
     mean, freedom = fmean(values), len(values) - 1
     error = stdev(values) * math.sqrt(1 / len(values) + 1 / (folds - 1))

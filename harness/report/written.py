@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, chain, groupby, pairwise
 from typing import NamedTuple
 
 from harness.plain_text import without_controls
@@ -44,15 +44,16 @@ class Written:
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
         """Where each token starts and ends in `text`. One that is not found has no length."""
-        plain_forms = {letter: _folded(plain(letter)) for letter in set(self.text)}
-        forms = list(map(plain_forms.__getitem__, self.text))
-        origins = [n for n, form in enumerate(forms) for _ in form]
+        forms = {ord(letter): _folded(plain(letter)) for letter in set(self.text)}
+        folded, at = self.text.translate(forms), 0
+        origins: Sequence[int] = range(len(folded))
+        if any(len(form) != 1 for form in forms.values()):
+            origins = [n for n, letter in enumerate(self.text) for _ in forms[ord(letter)]]
         spans: list[tuple[int, int]] = []
-        folded, at = "".join(forms), 0
-        for token in (token for words in self.sentences for token in words):
+        for token in chain.from_iterable(self.sentences):
             while folded[at : at + 1].isspace():
                 at += 1
-            start = folded.find(_folded(token), at, at + _FARTHEST + len(token))
+            start = folded.find(token.replace("ς", "σ"), at, at + _FARTHEST + len(token))
             if start < 0:
                 spans.append((spans[-1][1],) * 2 if spans else (0, 0))
             else:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple, NoReturn
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from harness.arrays import Array, Sparse, offsets
 from harness.errors import HarnessError, abbreviate
@@ -78,6 +77,8 @@ def read_foreign(data: bytes, name: str) -> ForeignFile:
 
 def parse_vectors(vectors: Sequence[str], places: Sequence[str]) -> Sparse:
     """A row for each text such as `1:0.5 7:1`, with a column for each id. Mistakes name a place."""
+    from scipy.sparse import csr_array  # slow to import, and reading texts needs none of it
+
     for vector, place in zip(vectors, places):
         if not _VECTOR.fullmatch(vector):
             odd = next(cell for cell in vector.split() if not _PAIR.fullmatch(cell))
@@ -108,7 +109,7 @@ def training_pitfalls(file: ForeignFile, name: str) -> list[str]:
         line = file.lines[int(np.argmax(labels == 0))].number
         pitfalls.append(f"{name}, line {line}: the label 0 means unknown, not negative.")
     elif len(set(np.sign(labels))) == 1:
-        pitfalls.append(f"{name} has examples of one class only.")
+        pitfalls.append(f"{name} has examples of one class only: svm_learn goes by the sign.")
     if not file.matrix.data.any():
         pitfalls.append(f"{name} has no features.")
     return pitfalls

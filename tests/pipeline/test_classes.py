@@ -212,3 +212,11 @@ def test_two_known_classes_get_scikit_learns_roc_auc():
         rows = answers(row.classifier)
         expected = metrics.roc_auc_score(rows.label == "pos", rows.score.astype(float))
         assert pytest.approx(expected, abs=1e-4) == row.ROC_AUC
+
+
+def test_pos_and_neg_are_a_three_class_models_positive_and_negative(cli, toy):
+    cli("train", "nb", "--corpus", corpus(["negative", "neutral", "positive"]))
+    assert "'pos' is 'positive'; 'neg' is 'negative'" in cli("evaluate", toy).err
+    rows = read_csv(Path("results/evaluate/toy/predictions.csv"))
+    assert [row["label"] for row in rows[:2]] == ["positive", "negative"]
+    assert "do not apply" in cli("evaluate", toy, "--positive", "pos", status=2).err
