@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from operator import attrgetter
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -115,8 +115,9 @@ class Evaluator:
         future.add_done_callback(self._report_progress)
         return future
 
-    def _report_progress(self, _: object = None) -> None:
-        if self._progress:
+    def _report_progress(self, ended: Future[Any] | None = None) -> None:
+        has_failed = ended is not None and (ended.cancelled() or ended.exception())
+        if self._progress and not has_failed:
             self._progress(next(self._done), self._total)
 
     def _trial(

@@ -44,7 +44,7 @@ class ListedWords(FeatureSet):
         if self.positive and self.negative:
             return f"{len(self.positive)} positive and {len(self.negative)} negative words"
         if self.scores_file == BASELINE_WORDS:
-            return f"{len(self.word_scores())} words that a language model chose"
+            return f"{len(read_word_list(BASELINE_WORDS))} words that a language model chose"
         return f"the words in {self.words.name}" if self.words else "the words in VADER's lexicon"
 
     def describe(self) -> str:
