@@ -57,7 +57,8 @@ def test_ctrl_c_leaves_no_child_and_finished_jobs_are_reused(
     assert outputs(Path()) == before
     cli("train", *SETS)
     assert outputs(Path()) == clean
-    assert len(log.read_text()) == 4 + 3  # two that were left, and the search's winner again
+    # The two that were left, and the search's winner again unless it had been scored already.
+    assert len(log.read_text()) - 4 in (2, 3)
 
 
 KILLED_AT_A_MOVE = """
