@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -69,6 +70,11 @@ class Corpus:
             counts = [f"{size:,} {kind}" for kind, size in sizes if size]
             log.info("  %s: %s", split, ", ".join(counts))
         self.notes.log()
+
+
+def split_for_errors(splits: Container[str]) -> str:
+    """The one of these splits whose missed reviews the report looks into."""
+    return "validation" if "validation" in splits else "test"
 
 
 def _sizes(part: Labelled) -> dict[str, Any]:

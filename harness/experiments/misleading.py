@@ -3,6 +3,7 @@
 import numpy as np
 
 from harness.classifiers.base import Details, Fitted
+from harness.corpus.corpus import split_for_errors
 from harness.experiments.task import Outcome
 
 _REVIEWS, _FEATURES = 100, 5  # the most confident misses, and the features of each
@@ -10,7 +11,7 @@ _REVIEWS, _FEATURES = 100, 5  # the most confident misses, and the features of e
 
 def misleading_features(outcome: Outcome, fitted: Fitted) -> Details:
     """By split and id: features, how far each pushed the wrong way, and its tokens' places."""
-    split = "validation" if "validation" in outcome.scores else "test"
+    split = split_for_errors(outcome.scores)
     if split not in outcome.scores:
         return {}
     reviews, scores, decision = outcome.task.scored[split], outcome.scores[split], outcome.decision

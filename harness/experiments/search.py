@@ -59,8 +59,7 @@ def plan_calibration(training: Labelled, seed: int) -> Plan:
 
 def learns_decision(classifier: Classifier, training: Labelled, metric: str) -> bool:
     """Whether its answers depend on held-out reviews. A word list's never do."""
-    is_stacked = classifier.is_stacked and len(training.classes) > 2
-    return classifier.needs_training and (is_stacked or metric == "macro_f1")
+    return _is_stacked(classifier, training) or _is_tuned(classifier, metric)
 
 
 def judge(
@@ -68,10 +67,18 @@ def judge(
 ) -> tuple[Decision, Trial]:
     """The decision that some held-out scores call for, and how well it does on them."""
     decision = Decision(training.classes, classifier.can_tie)
-    if classifier.is_stacked and len(training.classes) > 2:
+    if _is_stacked(classifier, training):
         decision = decision.stacked(held)
-    if metric == "macro_f1" and classifier.needs_training:
+    if _is_tuned(classifier, metric):
         decision = decision.tuned_for_macro_f1(held)
     confusion = decision.confusion(held)
     trial = Trial({}, int(confusion.trace()), len(held.labels))
     return decision, trial._replace(macro_f1=macro_f1(confusion) if metric == "macro_f1" else None)
+
+
+def _is_stacked(classifier: Classifier, training: Labelled) -> bool:
+    return classifier.is_stacked and len(training.classes) > 2
+
+
+def _is_tuned(classifier: Classifier, metric: str) -> bool:
+    return classifier.needs_training and metric == "macro_f1"

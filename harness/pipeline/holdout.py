@@ -83,8 +83,7 @@ def train(
     is_test_new = options.get("test") or options.get("hide_test") is False
     present = list(results.records) if is_test_new and results.scored else []
     usual = DEFAULT_CLASSIFIERS if runs_defaults or not present else ()
-    metric = update.dataset.source.metric or "accuracy"
-    tasks = [_task(spec, corpus, metric) for spec in choice.specs(corpus, usual, present)]
+    tasks = [_task(spec, corpus, results.metric) for spec in choice.specs(corpus, usual, present)]
     prepare_model = partial(outputs.prepare_model, workspace, corpus)
 
     def chores() -> None:

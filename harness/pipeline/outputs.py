@@ -11,7 +11,7 @@ from harness.classifiers.base import Fitted
 from harness.classifiers.model import save_model
 from harness.classifiers.multiclass import Reduction, reduce
 from harness.classifiers.svm import FittedSvm
-from harness.corpus.corpus import Corpus
+from harness.corpus.corpus import Corpus, split_for_errors
 from harness.corpus.documents import Documents
 from harness.experiments.task import Outcome, Products
 from harness.features.base import FittedFeatures
@@ -38,7 +38,7 @@ def stage_lists(workspace: Workspace, corpus: Corpus) -> None:
 
 def _stage_reviews(workspace: Workspace, corpus: Corpus) -> None:
     """Only those of the one split whose errors are looked into."""
-    split = "validation" if "validation" in corpus.parts else "test"
+    split = split_for_errors(corpus.parts)
     documents = corpus.parts[split].documents if split in corpus.parts else None
     texts = dict(zip(documents.ids, documents.texts)) if documents else {}
     training = None if corpus.reading.holds_vectors else corpus.parts.get("train")

@@ -29,6 +29,16 @@ def rate(name: str, right: int, total: int) -> Row:
     return {name: percent(right, total), f"{name}_low": percent(low), f"{name}_high": percent(high)}
 
 
+def spread_of(shares: Sequence[float]) -> Row:
+    """The columns for the mean of some accuracies, and for how far they lie apart."""
+    return {
+        "mean": percent(fmean(shares)),
+        "deviation": percent(stdev(shares)) if len(shares) > 1 else None,
+        "lowest": percent(min(shares)),
+        "highest": percent(max(shares)),
+    }
+
+
 def mcnemar(only_first: int, only_second: int) -> float:
     """The exact two-sided test, from the reviews that just one of two classifiers got right."""
     count, fewer = only_first + only_second, min(only_first, only_second)

@@ -1,11 +1,10 @@
 """The tables of learning curves, ablations, and scores on other corpora."""
 
 from collections import defaultdict
-from statistics import fmean, stdev
 
 from harness.report.comparing import accuracy_columns, flags, paired_tests
 from harness.report.run import Run
-from harness.report.statistics import percent
+from harness.report.statistics import spread_of
 from harness.report.table import Row, Table
 from harness.results import whole_and_part
 
@@ -22,10 +21,7 @@ def curve(run: Run) -> Table:
                 by_size[int(sample.partition("/")[0])].append(own.right / len(own))
         for size, shares in sorted(by_size.items()):
             row: Row = {"classifier": name, "training_reviews": size, "samples": len(shares)}
-            row["mean"] = percent(fmean(shares))
-            row["deviation"] = percent(stdev(shares)) if len(shares) > 1 else None
-            row |= {"lowest": percent(min(shares)), "highest": percent(max(shares))}
-            rows.append(row | flags(run, name, "mean"))
+            rows.append(row | spread_of(shares) | flags(run, name, "mean"))
     return Table.of(rows)
 
 

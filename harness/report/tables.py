@@ -1,7 +1,6 @@
 """The tables of counts, accuracies and tests."""
 
 from collections.abc import Iterator
-from statistics import fmean, stdev
 
 from harness.predictions import TIE
 from harness.report import studies
@@ -10,7 +9,7 @@ from harness.report.comparing import accuracy_columns, flags, paired_tests
 from harness.report.headings import HEADINGS
 from harness.report.paper import CLEANED, PAPER
 from harness.report.run import POOLED, Answers, Run
-from harness.report.statistics import percent, rate
+from harness.report.statistics import percent, rate, spread_of
 from harness.report.table import Row, Table, Tables
 from harness.results import ABLATION, CURVE, MAIN, REPLICATION
 
@@ -91,13 +90,9 @@ def by_fold(run: Run) -> Table:
 
 def spread(run: Run) -> Table:
     """The mean of each classifier's accuracies in the folds, and how far they lie apart."""
-    rows = []
-    for name in run.results.scored:
-        shares = run.fold_accuracies(name)
-        row: Row = {"classifier": name, "mean": percent(fmean(shares))}
-        row["deviation"] = percent(stdev(shares)) if len(shares) > 1 else None
-        rows.append(row | {"lowest": percent(min(shares)), "highest": percent(max(shares))})
-    return Table.of(rows)
+    return Table.of(
+        {"classifier": name} | spread_of(run.fold_accuracies(name)) for name in run.results.scored
+    )
 
 
 def baseline(run: Run) -> Table:
