@@ -1,6 +1,7 @@
 """What was stored in format 2 must open in every later version, and give what it gave then."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -28,3 +29,43 @@ def test_a_results_folder(cli):
     cli("report")
     rows = read_csv(Path("results/tables/accuracy.csv"))
     assert {row["classifier"]: float(row["test"]) for row in rows} == EXPECTED["test_accuracy"]
+
+
+def tables_in(workspace):
+    files = [*workspace.glob("results/**/tables/*.csv"), workspace / "results/evaluate/corpora.csv"]
+    return {file.relative_to(workspace): file.read_text() for file in files}
+
+
+@pytest.mark.parametrize("gone", [[], ["toy.csv", "books.csv"]])
+def test_a_workspace_with_every_study_gives_the_same_tables(cli, gone):
+    stored = STORED.with_name("format-2-studies")
+    shutil.copytree(stored, ".", dirs_exist_ok=True, ignore=shutil.ignore_patterns(*gone))
+    for table in tables_in(Path()):
+        table.unlink()
+    assert "Stale" not in cli("report").err
+    assert tables_in(Path()) == tables_in(stored)
+    assert Path("results/stats/corpus.csv").exists()
+    assert "**Added after the test was shown:** nb.\n" in Path("results/report.md").read_text()
+    for page in stored.glob("results/**/report.md"):
+        command = re.findall("python -m harness .*", page.read_text())
+        assert re.findall("python -m harness .*", page.relative_to(stored).read_text()) == command
+
+
+def test_a_run_adds_to_that_workspace_and_loses_nothing(cli):
+    stored = STORED.with_name("format-2-studies")
+    shutil.copytree(stored, ".", dirs_exist_ok=True)
+    for corpus in (Path("toy.csv"), Path("books.csv")):  # so that the reviews are compared
+        corpus.write_text(corpus.read_text() + "\n")
+    assert "Stale" not in cli("train", "bigrams").err + cli("report").err
+    for table, content in tables_in(stored).items():
+        if table.stem in ("accuracy", "curve", "ablation", "corpora"):
+            assert set(content.splitlines()) <= set(table.read_text().splitlines()), table
+    report = Path("results/report.md").read_text()
+    assert "**Added after the test was shown:** nb, bigrams.\n" in report
+
+
+def test_a_run_adds_to_results_on_ratings(cli):
+    shutil.copytree(STORED.with_name("format-2-ratings"), ".", dirs_exist_ok=True)
+    before = read_csv(Path("results/predictions.csv"))
+    assert "Stale" not in cli("train", "me").err
+    assert read_csv(Path("results/predictions.csv"))[: len(before)] == before
