@@ -12,7 +12,7 @@ from benchmarks.cluster import time_cluster
 from benchmarks.formats import time_formats
 from benchmarks.measure import Cost, measure, median_cost
 from benchmarks.suite import measure_suite
-from harness.classifiers.catalogue import CLASSIFIERS
+from harness.classifiers.config.catalogue import CLASSIFIERS
 from harness.defaults import DEFAULT_CLASSIFIERS, FIXED_SETS
 from harness.svmlight.binaries import find_binaries
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from harness.corpus.labelled_reviews import read_labelled
-from harness.reading.options import ReadOptions
+from harness.corpus.loading import load_corpus
+from harness.options import ReadOptions
 
 
 def time_formats(table: Path, repeats: int) -> None:
@@ -41,7 +41,7 @@ def time_formats(table: Path, repeats: int) -> None:
     print(f"{'seconds':>24}{'pandas':>8}{'and to lists':>14}")
     for name, peer in peers.items():
         path = folder / name
-        row = f"{name:16}{_least(partial(read_labelled, str(path), ReadOptions()), repeats):8.2f}"
+        row = f"{name:16}{_least(partial(load_corpus, str(path), ReadOptions()), repeats):8.2f}"
         if peer:
             row += f"{_least(partial(peer, path), repeats):8.2f}"
             row += f"{_least(partial(_as_lists, peer, path), repeats):14.2f}"

@@ -5,11 +5,11 @@ import re
 from itertools import pairwise
 from pathlib import Path
 
-from harness.archives import list_files
-from harness.corpus.documents import Documents
 from harness.downloads.fetch import fetch
 from harness.downloads.pins import CORPORA, POLARITY, TAGGER
-from harness.spreadsheets import to_csv
+from harness.storage.archives import list_files
+from harness.storage.spreadsheets import to_csv
+from harness.text.documents import Documents
 
 
 def write(folder: Path, files: dict[str, bytes]) -> Path:

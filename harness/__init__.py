@@ -7,11 +7,11 @@ from harness.errors import HarnessError
 from harness.version import __version__
 
 if TYPE_CHECKING:
-    from harness.classifiers.estimator import SVMLightClassifier
-    from harness.classifiers.model import load_model
-    from harness.features.functions import Review
-    from harness.pipeline.api import ablate, cross_validate, curve, evaluate, replicate, run_all
-    from harness.pipeline.text_classifier import TextClassifier
+    from harness.api.functions import ablate, cross_validate, curve, evaluate, replicate, run_all
+    from harness.api.svmlight_classifier import SVMLightClassifier
+    from harness.api.text_classifier import TextClassifier
+    from harness.classifiers.saved_model import load_model
+    from harness.features.user.functions import Review
 
 __all__ = [
     "HarnessError",
@@ -30,13 +30,13 @@ __all__ = [
 
 # Imported on first use, so that `--help` does not wait for numpy.
 _HOMES = {
-    "SVMLightClassifier": "harness.classifiers.estimator",
-    "TextClassifier": "harness.pipeline.text_classifier",
-    "Review": "harness.features.functions",
-    "load_model": "harness.classifiers.model",
+    "SVMLightClassifier": "harness.api.svmlight_classifier",
+    "TextClassifier": "harness.api.text_classifier",
+    "Review": "harness.features.user.functions",
+    "load_model": "harness.classifiers.saved_model",
     **dict.fromkeys(
         ["ablate", "cross_validate", "curve", "evaluate", "replicate", "run_all"],
-        "harness.pipeline.api",
+        "harness.api.functions",
     ),
 }
 

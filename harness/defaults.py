@@ -1,5 +1,9 @@
-"""The classifiers that run where none is named."""
+"""What the commands do where nothing is named. The command line and the API share these."""
 
 FIXED_SETS = ("unigrams", "bigrams", "unigrams_pos", "adjectives", "top_unigrams")
 SIX_SETS = (*FIXED_SETS, "optimized")
 DEFAULT_CLASSIFIERS = ("baseline", *SIX_SETS)
+
+FOLDS = 10
+CURVE_SEEDS = 3
+CLEANING_STEPS = "letters_only"

@@ -7,7 +7,15 @@ from harness.plain_text import without_controls
 
 
 class HarnessError(Exception):
-    """The run cannot go on; the message says why and what to do."""
+    """A failure that the user can fix. The message says why it happened, and what to do.
+
+    Example:
+        >>> try:
+        ...     harness.load_model("missing.npz")
+        ... except harness.HarnessError as error:
+        ...     print(error)
+        There is no model file missing.npz.
+    """
 
     def __str__(self) -> str:
         return without_controls(super().__str__())  # it may quote users' files
@@ -15,6 +23,14 @@ class HarnessError(Exception):
 
 class UsageError(HarnessError):
     """The command itself is wrong: an unknown name, or a value that makes no sense."""
+
+
+class SettingError(UsageError):
+    """A classifier's settings cannot run. `settings` names those that may be at fault."""
+
+    def __init__(self, message: str, *settings: str) -> None:
+        super().__init__(message)
+        self.settings = settings
 
 
 class TooLittleData(HarnessError):

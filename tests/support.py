@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from harness.corpus.documents import Documents, Labelled
+from harness.corpus.reviews import Reviews
+from harness.text.documents import Documents
 
 PROJECT = Path(__file__).parents[1]
 
@@ -62,7 +63,7 @@ def write_files(root, files):
 
 def labelled(rows):
     ids, texts, labels = zip(*rows)
-    return Labelled(Documents.of(texts, ids), np.array([1 if y == "pos" else -1 for y in labels]))
+    return Reviews(Documents.of(texts, ids), np.array([int(y == "pos") for y in labels]))
 
 
 def read_csv(path):

@@ -1,10 +1,15 @@
+import doctest
 import re
 import shlex
 import zipfile
 from pathlib import Path
 
-from harness.classifiers.catalogue import CLASSIFIERS
-from harness.classifiers.spec import parse_spec
+import pandas as pd
+import pytest
+
+import harness
+from harness.classifiers.config.catalogue import CLASSIFIERS
+from harness.classifiers.config.spec import parse_spec
 from tests.support import PROJECT, toy_reviews, write_table
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
@@ -76,3 +81,12 @@ def test_links_lead_somewhere():
     for page in PAGES:
         for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), (page.name, target)
+
+
+@pytest.mark.parametrize("name", [name for name in harness.__all__ if name != "__version__"])
+def test_the_example_of_each_public_name(name):
+    reviews = pd.DataFrame(toy_reviews(50), columns=["id", "text", "label"])
+    names = {"harness": harness, "reviews": reviews}
+    [example, *_] = doctest.DocTestFinder().find(getattr(harness, name), globs=names)
+    failed, attempted = doctest.DocTestRunner().run(example)
+    assert attempted and not failed

@@ -2,28 +2,29 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from harness.arrays import Array, Arrays, Sparse
-from harness.classes import Classes
-from harness.corpus.documents import Documents, Labelled
+from harness.classifiers.multiclass import Reduction, reduce
+from harness.corpus.reviews import Reviews
 from harness.errors import TooLittleData
 from harness.features.base import FeatureSet, FittedFeatures
 from harness.features.traits import traits_of
+from harness.labels.classes import Classes
+from harness.results.details import Details, Reasons
 from harness.svmlight.runner import SVMLight
+from harness.text.documents import Documents
 
-Reasons = list[tuple[str, float]]  # terms, and what each adds to a score
-Pushes = list[tuple[int, float]]  # the same, with features' columns for their terms
-Details = dict[str, Any]  # what the report shows of a model, as JSON
+Contributions = list[tuple[int, float]]  # features' columns, and what each adds to a score
 
 
 @dataclass(frozen=True)
 class Training:
     """All that a classifier may use to learn."""
 
-    reviews: Labelled
+    reviews: Reviews
     seed: int
     svmlight: SVMLight
     cutoff_documents: Documents | None = None  # where cut-offs are counted, if not in `reviews`
@@ -37,13 +38,13 @@ class Fitted(ABC):
 
     @abstractmethod
     def score(self, documents: Documents) -> Array:
-        """For each document: a score, above 0 for the second of two classes, or one a class."""
+        """The score matrix: a row for each document, and a column for each class."""
 
     @abstractmethod
     def explain(self, documents: Documents, answers: Array, most: int) -> list[Reasons]:
-        """For each document, what moves its score most; of several, that of its answer's index."""
+        """For each document, the terms that contribute most to the score that is shown."""
 
-    def misleading(self, reviews: Labelled, answers: Array, most: int) -> list[Pushes]:
+    def misleading(self, reviews: Reviews, answers: Array, most: int) -> list[Contributions]:
         """For each review, the features that most favour its wrong answer over its true class."""
         return []
 
@@ -55,13 +56,21 @@ class Fitted(ABC):
         """The scores for predictions.csv, which an SVM takes from `svm_classify`."""
         return self.score(documents)
 
-    def details(self, scored: dict[str, Labelled]) -> Details:
+    def details(self, scored: dict[str, Reviews]) -> Details:
         """What the report shows of this model, given the reviews of each split."""
-        return {}
+        return Details()
+
+    def commands(self) -> list[str]:
+        """The SVMlight commands that train it and score with it, if it is an SVM."""
+        return []
 
     def to_arrays(self) -> Arrays:
         """What a saved model holds."""
         return self.features.to_arrays()
+
+    def portable(self) -> "Fitted":
+        """The same model without any temporary files, for use after its run has ended."""
+        return self
 
     def run_arrays(self) -> Arrays:
         """What only the run needs, such as learning curves. A saved model leaves it out."""
@@ -112,7 +121,11 @@ class Classifier(ABC):
         """Whether, of more than two classes, a regression on held-out scores picks the answer."""
         return False
 
-    def why_unsuited(self, reviews: Labelled) -> str:
+    def reduction(self, classes: Classes) -> Reduction:
+        """The binary or regression problems that its feature files are written for."""
+        return reduce(classes)
+
+    def why_unsuited(self, reviews: Reviews) -> str:
         """Why it cannot be trained on these reviews, if it cannot."""
         if len(reviews.classes) > 2 and not self.takes_many_classes:
             return "it tells only two classes apart"

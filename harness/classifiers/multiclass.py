@@ -1,4 +1,4 @@
-"""How more than two classes are reduced to problems that SVMlight can solve."""
+"""Reduces any number of classes to problems that SVMlight can solve."""
 
 import re
 from typing import Literal, NamedTuple
@@ -6,35 +6,34 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from harness.arrays import Array
-from harness.classes import UNKNOWN, Classes
-from harness.store import digest
+from harness.labels.classes import UNLABELLED, Classes
+from harness.storage.hashing import digest
 
 Strategy = Literal["rest", "thresholds", "regression"]
 
 
 class Reduction(NamedTuple):
-    """Some problems, and how their outputs give each class a score."""
+    """Binary or regression problems, and how their outputs give each class a score."""
 
     classes: Classes
     problems: list[str]  # as their folders are named; two classes are one problem with no name
-    targets: Array  # for each problem, each class's label in it
-    table: Array  # the problems' outputs, and then 1, times this are the scores
+    targets: Array  # for each problem, SVMlight's label for each class
+    table: Array  # maps the problems' outputs to class scores; the last row is the bias
 
-    def labellings(self, codes: Array) -> list[Array]:
-        """For each problem, the labels of reviews with these codes."""
-        indices = self.classes.indices(codes)
-        return [np.where(codes == UNKNOWN, 0, targets[indices]) for targets in self.targets]
+    def labellings(self, labels: Array) -> list[Array]:
+        """For each problem, SVMlight's label for each review. An unlabelled one gets 0."""
+        return [np.where(labels == UNLABELLED, 0, targets[labels]) for targets in self.targets]
 
     def scores(self, outputs: Array) -> Array:
-        """The scores for a column of outputs from each problem."""
+        """The score matrix, given a column of outputs from each problem."""
         return np.asarray(outputs @ self.table[:-1] + self.table[-1])
 
 
 def reduce(classes: Classes, strategy: Strategy = "rest") -> Reduction:
-    """One class against the rest, a threshold between neighbouring ratings, or one regression."""
+    """Reduce by one-vs-rest, by thresholds between neighbouring ratings, or by regression."""
     count = len(classes)
     if count == 2:
-        return Reduction(classes, [""], classes.codes[None], np.array([1.0, 0.0]))
+        return Reduction(classes, [""], np.array([[-1, 1]]), np.array([[0.0, 1.0], [0, 0]]))
     if strategy == "rest":
         names = [_folder_name("is", name) for name in classes.names]
         return Reduction(classes, names, 2 * np.eye(count, dtype=int) - 1, np.eye(count + 1, count))

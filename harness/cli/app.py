@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from harness.classifiers.definitions import Experiments
+from harness.classifiers.config.definitions import Experiments
 from harness.cli.console import write
-from harness.pipeline.options import Options, workspace_root
+from harness.options import Options
 from harness.version import __version__
 
 app = typer.Typer(
@@ -19,7 +19,7 @@ app = typer.Typer(
 
 def checked(names: list[str] | None, options: Options) -> list[str]:
     """The names, once they are known to stand for something. This needs no slow import."""
-    experiments = Experiments.read(workspace_root(options))
+    experiments = Experiments.read(options.run.workspace)
     for name in names or ():
         experiments.define(name)
     return names or []

@@ -1,4 +1,4 @@
-"""The everyday commands. Each imports its stage when it runs, so that `--help` is quick."""
+"""The everyday commands. Each imports its code when it runs, so that `--help` is quick."""
 
 import sys
 from pathlib import Path
@@ -7,10 +7,11 @@ from typing import Annotated
 import typer
 
 from harness.cli.app import Classifiers, app, checked
-from harness.cli.console import progress, say, write
+from harness.cli.console import say, write
 from harness.cli.flags import shared_flags
+from harness.defaults import CLEANING_STEPS
 from harness.errors import UsageError
-from harness.pipeline.options import Options, open_workspace, workspace_root
+from harness.options import Options
 
 
 @app.command("run-all")
@@ -18,12 +19,10 @@ from harness.pipeline.options import Options, open_workspace, workspace_root
 def run_all(options: Options, classifiers: Classifiers = None) -> None:
     """Everything: set-up, features, training and the report."""
     names = checked(classifiers, options)
-    from harness.cli.display import show_finished
-    from harness.pipeline import stages
+    from harness.cli.running import run_and_show
+    from harness.studies.holdout import Holdout
 
-    with progress("Training") as options["progress"]:
-        finished = stages.run_all(names, options)
-    show_finished(finished)
+    run_and_show(Holdout(), names, options, "Training")
 
 
 @app.command()
@@ -37,13 +36,10 @@ def features(
 ) -> None:
     """Write the splits and the SVMlight feature files."""
     names = checked(sets, options)
-    from harness.cli.display import show_tables
-    from harness.pipeline import holdout
-    from harness.report.table import Table
+    from harness.cli.running import run_and_show
+    from harness.studies.holdout import FeatureFiles
 
-    with open_workspace(options) as workspace, progress("Features") as options["progress"]:
-        sizes = holdout.write_features(workspace, names, options)
-    show_tables({"feature_counts": Table.of({"set": s, "features": n} for s, n in sizes.items())})
+    run_and_show(FeatureFiles(), names, options, "Features")
 
 
 @app.command()
@@ -51,12 +47,11 @@ def features(
 def train(options: Options, classifiers: Classifiers = None) -> None:
     """Train and score classifiers, up to predictions.csv."""
     names = checked(classifiers, options)
-    from harness.cli.display import show_finished
-    from harness.pipeline import stages
+    from harness.cli.running import run_and_show
+    from harness.studies.holdout import Training
 
-    with progress("Training") as options["progress"]:
-        finished = stages.train(names, options)
-    show_finished(finished, has_report=False)
+    closing = "`harness report` writes the report on these results."
+    run_and_show(Training(), names, options, "Training", closing)
 
 
 @app.command()
@@ -70,11 +65,12 @@ def report(
 ) -> None:
     """Rebuild the tables and reports from what was saved."""
     from harness.cli.display import show_report
-    from harness.pipeline.reporting import write_reports
-    from harness.report.table import check_format
+    from harness.commands.report import write_reports
+    from harness.report.tables.table import check_format
+    from harness.storage.workspace import Workspace
 
     check_format(style)
-    with open_workspace(options) as workspace:
+    with Workspace.open(options.run.workspace) as workspace:
         for folder, tables in write_reports(workspace).items():
             show_report(tables, workspace.root / folder, style)
 
@@ -93,9 +89,9 @@ def inspect(
 ) -> None:
     """Show a feature file in words."""
     from harness.cli.display import show_dense, show_inspection
-    from harness.pipeline import inspecting
+    from harness.commands.inspect import inspect
 
-    inspection = inspecting.inspect(target, doc, workspace_root(options))
+    inspection = inspect(target, doc, options.run.workspace)
     (show_dense if dense else show_inspection)(inspection)
 
 
@@ -129,10 +125,10 @@ def predict(
     """Label new text, as CSV on standard output."""
     if like and (explain or probabilities):
         raise UsageError("--like leaves no column for --explain or --probabilities.")
-    from harness.pipeline import predicting
+    from harness.commands.predict import predict
 
     source = sys.stdin.buffer if path == "-" else Path(path)
-    write(predicting.predict(source, model, options, lines, explain, probabilities, like))
+    write(predict(source, model, options, lines, explain, probabilities, like))
 
 
 @app.command()
@@ -142,16 +138,16 @@ def stats(
     clean: Annotated[
         str,
         typer.Option(metavar="STEPS", help="Any of letters_only, drop_stop_words and tweets."),
-    ] = "letters_only",
+    ] = CLEANING_STEPS,
 ) -> None:
     """Describe the corpus, before and after cleaning."""
     from harness.cli.display import show_statistics
-    from harness.pipeline.statistics import describe_corpus
-    from harness.results import STATISTICS
+    from harness.commands.run import run_study
+    from harness.studies.corpus_statistics import CorpusStatistics
 
-    with open_workspace(options) as workspace:
-        show_statistics(describe_corpus(workspace, clean, options))
-    say(f"Before and after {clean}. The page is {workspace.root / STATISTICS / 'report.html'}")
+    finished = run_study(CorpusStatistics(clean), [], options)
+    show_statistics(finished.tables)
+    say(f"Before and after {clean}. The page is {finished.folder / 'report.html'}")
 
 
 @app.command()
@@ -160,10 +156,11 @@ def remove(
     options: Options, classifiers: Annotated[list[str], typer.Argument(metavar="CLASSIFIER")]
 ) -> None:
     """Take classifiers and their files out of the workspace."""
-    from harness.pipeline import removing
+    from harness.commands.remove import remove
+    from harness.storage.workspace import Workspace
 
-    with open_workspace(options) as workspace:
-        removing.remove(workspace, classifiers)
+    with Workspace.open(options.run.workspace) as workspace:
+        remove(workspace, classifiers)
 
 
 @app.command()
@@ -175,7 +172,8 @@ def bundle(
     ] = None,
 ) -> None:
     """Write one zip to hand in: the source, one feature file and the report."""
-    from harness.pipeline import bundling
+    from harness.commands.bundle import bundle
+    from harness.storage.workspace import Workspace
 
-    with open_workspace(options) as workspace:
-        write(f"{bundling.bundle(workspace, add or [])}\n")
+    with Workspace.open(options.run.workspace) as workspace:
+        write(f"{bundle(workspace, add or [])}\n")

@@ -7,24 +7,12 @@ from typing import TYPE_CHECKING
 
 from harness.cli.console import say, write
 from harness.plain_text import one_line
-from harness.report.searches import strongest_table
-from harness.report.table import Row, Table, Tables
+from harness.report.tables.searches import strongest_table
+from harness.report.tables.table import Row, Table, Tables
 
-if TYPE_CHECKING:  # each command imports only its own stage
-    from harness.pipeline.inspecting import Inspection
-    from harness.pipeline.stages import Finished
+if TYPE_CHECKING:  # each command imports only its own code
+    from harness.commands.inspect import Inspection
 
-_TITLES = {
-    "feature_counts": "Features",
-    "baseline": "Counting words",
-    "accuracy": "Accuracy, with 95% intervals",
-    "balance": "Beside accuracy: always naming the largest class gets the majority rate",
-    "spread": "Accuracy from fold to fold",
-    "replication": "Accuracy, beside Pang et al.'s",
-    "curve": "Accuracy against training size",
-    "ablation": "With each part left out, against the whole",
-    "side_by_side": "Accuracy on all corpora so far",
-}
 # How a title and a note stand in a format that has markup. A note must show in the document.
 _ASIDES = {
     "latex": ("% {}", "{{\\footnotesize {}\\par}}"),
@@ -35,12 +23,11 @@ _BAR = 40
 
 
 def show_tables(tables: Tables, style: str = "simple") -> None:
-    """Print the headline tables, in a format of tabulate's."""
+    """Print the tables that have a title, in a format of tabulate's."""
     title, note = _ASIDES.get(style.partition("_")[0], ("{}", "{}"))
-    for name in ["replication"] if "replication" in tables else _TITLES:
-        table = tables.get(name)
-        if table and len(table.columns) > 1:
-            write(f"\n{title.format(_TITLES[name])}\n\n{table.to_text(style)}\n")
+    for table in tables.values():
+        if table.title and table and len(table.columns) > 1:
+            write(f"\n{title.format(table.title)}\n\n{table.to_text(style)}\n")
             for text in table.notes:
                 write(f"\n{note.format(text)}\n")
 
@@ -49,16 +36,6 @@ def show_report(tables: Tables, folder: Path, style: str = "simple") -> None:
     """Print a report's headline tables, and say where it is."""
     show_tables(tables, style)
     say(f"\nThe report is {folder / 'report.html'} (and report.md).")
-
-
-def show_finished(finished: "Finished", has_report: bool = True) -> None:
-    """Print a run's tables, and then raise for the classifiers that failed."""
-    if has_report:
-        show_report(finished.tables, finished.folder)
-    else:
-        show_tables(finished.tables)
-        say("\n`harness report` writes the report on these results.")
-    finished.raise_failures()
 
 
 def show_statistics(tables: Tables) -> None:

@@ -1,46 +1,41 @@
-"""The commands for studies. Each imports its stage when it runs, so that `--help` is quick."""
+"""The commands for studies. Each imports its study when it runs, so that `--help` is quick."""
 
 from typing import Annotated
 
 import typer
 
 from harness.cli.app import Classifiers, app, checked
-from harness.cli.console import progress
 from harness.cli.flags import shared_flags
-from harness.pipeline.options import Options
-from harness.reading.options import ReadOptions
+from harness.defaults import CURVE_SEEDS, FOLDS
+from harness.options import Options, ReadOptions, declarations
 
 
 @app.command()
-@shared_flags(without=("test", "split"))
+@shared_flags()
 def cv(
     options: Options,
     classifiers: Classifiers = None,
-    folds: Annotated[int, typer.Option(metavar="N", help="How many folds.")] = 10,
+    folds: Annotated[int, typer.Option(metavar="N", help="How many folds.")] = FOLDS,
     repeats: Annotated[
         int | None, typer.Option(metavar="N", help="Shuffle the folds, and do so this many times.")
     ] = None,
 ) -> None:
     """Cross-validate classifiers, into results/cv/."""
     names = checked(classifiers, options)
-    from harness.cli.display import show_finished
-    from harness.pipeline import stages
+    from harness.cli.running import run_and_show
+    from harness.studies.cross_validation import CrossValidation
 
-    with progress("Cross-validating") as options["progress"]:
-        finished = stages.cross_validate(names, folds, repeats, options)
-    show_finished(finished)
+    run_and_show(CrossValidation(folds, repeats), names, options, "Cross-validating")
 
 
 @app.command()
 @shared_flags(without=("test", "split", "hide_test", "replace", "metric"))
 def replicate(options: Options) -> None:
     """Reproduce Pang et al.'s 2002 table on polarity-v1, into results/replicate/."""
-    from harness.cli.display import show_finished
-    from harness.pipeline import stages
+    from harness.cli.running import run_and_show
+    from harness.studies.replication import Replication
 
-    with progress("Replicating") as options["progress"]:
-        finished = stages.replicate(options)
-    show_finished(finished)
+    run_and_show(Replication.of(options.data), [], options, "Replicating")
 
 
 @app.command()
@@ -51,16 +46,16 @@ def curve(
         list[str] | None,
         typer.Argument(metavar="CLASSIFIER", help="Default: unigrams, optimized and your own."),
     ] = None,
-    seeds: Annotated[int, typer.Option(metavar="N", help="How many samples of each size.")] = 3,
+    seeds: Annotated[
+        int, typer.Option(metavar="N", help="How many samples of each size.")
+    ] = CURVE_SEEDS,
 ) -> None:
     """Measure accuracy against training size, into results/curve/."""
     names = checked(classifiers, options)
-    from harness.cli.display import show_finished
-    from harness.pipeline import stages
+    from harness.cli.running import run_and_show
+    from harness.studies.curve import LearningCurve
 
-    with progress("Training on samples") as options["progress"]:
-        finished = stages.curve(names, seeds, options)
-    show_finished(finished)
+    run_and_show(LearningCurve(seeds), names, options, "Training on samples")
 
 
 @app.command()
@@ -74,28 +69,24 @@ def ablate(
 ) -> None:
     """Leave out each part of a classifier in turn, into results/ablate/."""
     names = checked(classifiers, options)
-    from harness.cli.display import show_finished
-    from harness.pipeline import stages
+    from harness.cli.running import run_and_show
+    from harness.studies.ablation import Ablation
 
-    with progress("Leaving parts out") as options["progress"]:
-        finished = stages.ablate(names, folds, options)
-    show_finished(finished)
+    run_and_show(Ablation(folds), names, options, "Leaving parts out")
 
 
 @app.command()
-@shared_flags(*ReadOptions.__annotations__, "workspace", "jobs")
+@shared_flags(*declarations(ReadOptions), "workspace", "jobs")
 def evaluate(
     options: Options,
-    path: Annotated[str, typer.Argument(metavar="PATH_OR_NAME", help="Labelled reviews.")],
+    path: Annotated[str, typer.Argument(metavar="PATH_OR_NAME", help="Reviews reviews.")],
     classifiers: Annotated[
         list[str] | None, typer.Argument(metavar="CLASSIFIER", help="Default: all that are saved.")
     ] = None,
 ) -> None:
     """Score the saved models on another corpus, into results/evaluate/."""
-    from harness.cli.display import show_finished
-    from harness.pipeline import stages
+    from harness.cli.running import run_and_show
+    from harness.studies.transfer import Transfer
 
-    options["test"] = path
-    with progress("Scoring") as options["progress"]:
-        finished = stages.evaluate(classifiers or [], options)
-    show_finished(finished)
+    study = Transfer(Options.of({"test": path}).data["test"], options.reading)
+    run_and_show(study, classifiers or [], options, "Scoring")

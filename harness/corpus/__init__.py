@@ -1,1 +1,1 @@
-"""Reviews: read from files, split, tokenised and tagged."""
+"""Reviews reviews, divided into splits or folds."""

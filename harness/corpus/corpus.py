@@ -1,95 +1,113 @@
-"""A corpus that is ready for use: labelled reviews in splits, with what a report says of them."""
+"""A corpus that is ready for a study: reviews in splits or folds, with notes on their reading."""
 
 import logging
-from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
-from harness.classes import POLARITY
-from harness.corpus.documents import Labelled
-from harness.reading.markup import plain
+import numpy as np
+
+from harness.arrays import Array
+from harness.corpus.duplicates import find_copies
+from harness.corpus.reviews import Reviews
+from harness.errors import HarnessError
+from harness.labels.classes import POLARITY
 from harness.reading.notes import Notes
-from harness.reading.record import Reading
-from harness.store import digest
-
-_START_READ, _START_KEPT = 120, 24
+from harness.reading.plan import CorpusFormat
+from harness.storage.hashing import digest
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """Reviews by split or by fold, and the notes on how they were read."""
+    """Reviews in named parts. All parts share one collection of documents, and none is empty."""
 
-    parts: dict[str, Labelled]  # without the empty ones
+    name: str  # its path, or the name of a public corpus
+    parts: dict[str, Reviews]
     notes: Notes
-    reading: Reading
+    format: CorpusFormat
 
-    @cached_property
+    @property
+    def training(self) -> Reviews:
+        """The training split. It is empty if there is none, since a word list needs none."""
+        return self.parts.get("train") or next(iter(self.parts.values()))[:0]
+
+    @property
     def digests(self) -> dict[str, str]:
-        """A digest of each part's ids, texts and labels."""
-        return {split: part.digest for split, part in self.parts.items()}
+        """The hashes that decide whether results are stale: one for each part."""
+        return {name: part.digest for name, part in self.parts.items()}
+
+    @property
+    def digest(self) -> str:
+        """One hash for the whole corpus."""
+        return digest(self.digests)
 
     @cached_property
-    def repeats(self) -> dict[str, int]:
-        """How many reviews of each part repeat a text of an earlier part."""
-        if len(self.parts) == 1:
-            return dict.fromkeys(self.parts, 0)
-        # Only texts that begin alike need a closer look.
-        starts = {
-            split: list(map(_start, part.documents.texts)) for split, part in self.parts.items()
-        }
-        parts_with = Counter(start for own in starts.values() for start in set(own))
-        seen: set[bytes] = set()
-        repeats = {}
-        for split, part in self.parts.items():
-            pairs = zip(part.documents.texts, starts[split])
-            texts = [_without_layout(text) for text, start in pairs if parts_with[start] > 1]
-            repeats[split] = sum(map(seen.__contains__, texts))
-            seen.update(texts)
-        return repeats
+    def overlap(self) -> Mapping[str, int]:
+        """How many texts of each part are also in an earlier one. A part is absent if unknown."""
+        copies = find_copies([part.documents.texts for part in self.parts.values()])
+        return {name: int(is_copy.sum()) for name, is_copy in zip(self.parts, copies)}
 
-    def summary(self) -> dict[str, Any]:
-        """The digests, sizes, notes and reading that run.json records."""
-        splits = {
-            split: _sizes(part) | {"shared": self.repeats[split], "digest": part.digest}
-            for split, part in self.parts.items()
-        }
-        read = {"notes": self.notes.texts, "reading": self.reading.to_json()}
-        return {"digest": digest(self.digests), "splits": splits, **read}
+    def check_held_out(self) -> None:
+        """Raise if most test texts were trained on. Note smaller overlaps, and a one-class test."""
+        for split, earlier in (("validation", "training"), ("test", "training or validation")):
+            copies = self.overlap.get(split)
+            if not copies:
+                continue
+            size = len(self.parts[split])
+            found = f"The texts of {copies:,} of the {size:,} {split} reviews are also in {earlier}"
+            if split == "test" and 2 * copies > size:
+                raise HarnessError(
+                    f"{found}, so a score on them would be too optimistic. Test on other reviews. "
+                    "To label these all the same, use `predict`."
+                )
+            self.notes.warn(f"{found}.")
+        test = self.parts.get("test")
+        if test and np.count_nonzero(test.class_sizes) == 1:
+            only = test.classes.in_words[test.class_sizes.argmax()]
+            self.notes.warn(
+                f"All labelled test reviews are {only}, so their accuracy is that of one class "
+                "only. If the label stands for 'unknown', blank it."
+            )
 
-    def announce(self, name: str) -> None:
-        """Say what was read."""
-        log.info("Read %s:", name)
-        for split, part in self.parts.items():
+    def announce(self) -> None:
+        """Log the size of each class in each part, and the notes."""
+        log.info("Read %s:", self.name)
+        for name, part in self.parts.items():
             sizes = list(zip(part.classes.in_words, part.class_sizes.tolist()))
-            sizes = sizes[::-1] if part.classes == POLARITY else sizes
-            sizes.append(("unlabelled", _sizes(part)["unlabelled"]))
-            counts = [f"{size:,} {kind}" for kind, size in sizes if size]
-            log.info("  %s: %s", split, ", ".join(counts))
+            if part.classes == POLARITY:
+                sizes.reverse()
+            sizes.append(("unlabelled", part.unlabelled))
+            log.info("  %s: %s", name, ", ".join(f"{n:,} {kind}" for kind, n in sizes if n))
         self.notes.log()
 
 
+@dataclass(frozen=True)
+class Folds(Corpus):
+    """A corpus whose parts are the held-out reviews of each fold."""
+
+    pooled: Reviews
+
+    @cached_property
+    def overlap(self) -> Mapping[str, int]:
+        return {}
+
+    def training_for(self, fold: str) -> Reviews:
+        """The reviews of the other folds."""
+        return self.pooled[self._is_in_a_fold & ~self._is_in(self.parts[fold])]
+
+    def announce(self) -> None:
+        Corpus(self.name, {"all": self.pooled}, self.notes, self.format).announce()
+
+    @cached_property
+    def _is_in_a_fold(self) -> Array:
+        return np.asarray(np.logical_or.reduce([self._is_in(p) for p in self.parts.values()]))
+
+    def _is_in(self, part: Reviews) -> Array:
+        return np.isin(self.pooled.documents.rows, part.documents.rows)
+
+
 def split_for_errors(splits: Container[str]) -> str:
-    """The one of these splits whose missed reviews the report looks into."""
+    """The split whose misclassified reviews the report analyses."""
     return "validation" if "validation" in splits else "test"
-
-
-def _sizes(part: Labelled) -> dict[str, Any]:
-    sizes = dict(zip(part.classes.names, part.class_sizes.tolist()))
-    labelled = sizes if part.classes == POLARITY else {"classes": sizes}
-    return labelled | {"unlabelled": len(part) - sum(sizes.values())}
-
-
-def _without_layout(text: str) -> bytes:
-    """Equal for a text and its copies in another case, spacing, tokenisation or markup."""
-    return plain(text).lower().encode().translate(None, b" \t\n")
-
-
-def _start(text: str) -> bytes:
-    """The first bytes of that. They lie well before the cut, which may fall within markup."""
-    start = _without_layout(text[:_START_READ])
-    is_enough = len(text) <= _START_READ or len(start) >= 3 * _START_KEPT
-    return (start if is_enough else _without_layout(text))[:_START_KEPT]

@@ -1,42 +1,17 @@
-"""Gathers a corpus's splits into one collection, and checks what they have in common."""
+"""Gathers a corpus's splits into one collection, in which each review has a unique id."""
 
 from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
-import numpy as np
-
 from harness.arrays import offsets
-from harness.corpus.corpus import Corpus
-from harness.corpus.documents import Documents, Labelled
-from harness.errors import HarnessError, abbreviate, plural
+from harness.corpus.reviews import Reviews
+from harness.errors import abbreviate, plural
 from harness.reading.notes import Notes
+from harness.text.documents import Collection, Documents
 
 
-def check_test(corpus: Corpus) -> None:
-    """Stop where the test set is mostly known to the models, and state what else may mislead."""
-    for split, earlier in (("validation", "training"), ("test", "training or validation")):
-        repeats = corpus.repeats.get(split)
-        if not repeats:
-            continue
-        size = len(corpus.parts[split])
-        overlap = f"The texts of {repeats:,} of the {size:,} {split} reviews are also in {earlier}"
-        if split == "test" and 2 * repeats > size:
-            raise HarnessError(
-                f"{overlap}, so a score on them would flatter. Test on other reviews. "
-                "To label these all the same, use `predict`."
-            )
-        corpus.notes.warn(f"{overlap}.")
-    test = corpus.parts.get("test")
-    if test and np.count_nonzero(test.class_sizes) == 1:
-        only = test.classes.in_words[test.class_sizes.argmax()]
-        corpus.notes.warn(
-            f"All labelled test reviews are {only}, so their accuracy is that of one class only. "
-            "If the label stands for 'unknown', blank it."
-        )
-
-
-def in_one_collection(parts: dict[str, Labelled], notes: Notes) -> dict[str, Labelled]:
+def in_one_collection(parts: dict[str, Reviews], notes: Notes) -> dict[str, Reviews]:
     """The parts that are not empty, with unique ids, and with their texts analysed together."""
     parts = {split: part for split, part in parts.items() if part}
     ids: list[str] = []
@@ -44,7 +19,8 @@ def in_one_collection(parts: dict[str, Labelled], notes: Notes) -> dict[str, Lab
     for part in parts.values():
         ids += _unique_ids(part.documents.ids, notes)
         texts += part.documents.texts
-    whole = Documents.of(texts, ids)
+    kinds = [type(part.documents.collection) for part in parts.values()]
+    whole = Documents.of(texts, ids, kind=kinds[0] if kinds else Collection)
     bounds = offsets([len(part) for part in parts.values()]).tolist()
     return {
         split: replace(part, documents=whole[start:end])

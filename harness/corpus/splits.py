@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from harness.arrays import Array, offsets
-from harness.corpus.documents import Labelled
+from harness.corpus.reviews import Reviews
 from harness.errors import HarnessError
-from harness.reading.markup import plain
+from harness.text.markup import plain
 
 _NUMBERED = re.compile(r"(?:^|/)(cv(\d{3})(?!\d)[^/]*)$", re.IGNORECASE)
 
@@ -24,16 +24,16 @@ def file_numbers(ids: Sequence[str]) -> list[tuple[int, str]] | None:
     return numbers
 
 
-def cut(reviews: Labelled, shares: Sequence[float], seed: int, shuffles: bool = False) -> Array:
+def cut(reviews: Reviews, shares: Sequence[float], seed: int, shuffles: bool = False) -> Array:
     """For each review, the number of its part. Every part has its share of each class.
 
     Files named cvNNN are cut in their order, unless it `shuffles` them as it does any others.
     """
     numbers = None if shuffles else file_numbers(reviews.documents.ids)
-    keys = numbers or [_lot(text, seed) for text in reviews.documents.texts]
+    keys = numbers or [_shuffle_key(text, seed) for text in reviews.documents.texts]
     ranks = {key: rank for rank, key in enumerate(sorted(set(keys)))}
     groups = np.fromiter(map(ranks.__getitem__, keys), int, len(keys))
-    indices = reviews.classes.indices(reviews.labels)
+    indices = reviews.labels
     if numbers:  # the classes' files may share names
         groups = len(reviews.classes) * groups + indices
     sizes, class_of = np.bincount(groups), _commonest_classes(groups, indices)
@@ -46,13 +46,13 @@ def cut(reviews: Labelled, shares: Sequence[float], seed: int, shuffles: bool = 
     return np.asarray(parts[groups])
 
 
-def parts_of(reviews: Labelled, count: int, seed: int, shuffles: bool = False) -> list[Array]:
+def parts_of(reviews: Reviews, count: int, seed: int, shuffles: bool = False) -> list[Array]:
     """For each of some equal parts that is not empty, which reviews it has."""
     parts = cut(reviews, [1] * count, seed, shuffles)
     return [held for part in range(count) if (held := parts == part).any()]
 
 
-def folds(reviews: Labelled, count: int, seed: int, repeats: int | None = None) -> dict[str, Array]:
+def folds(reviews: Reviews, count: int, seed: int, repeats: int | None = None) -> dict[str, Array]:
     """Which reviews each fold holds out, by its name: `3`, or `2.3` in the second of `repeats`."""
     if count > (smallest := reviews.class_sizes.min()):
         rarest = reviews.classes.in_words[reviews.class_sizes.argmin()]
@@ -68,13 +68,13 @@ def folds(reviews: Labelled, count: int, seed: int, repeats: int | None = None) 
     }
 
 
-def nested_order(reviews: Labelled, seed: int, number: int) -> Array:
+def nested_order(reviews: Reviews, seed: int, number: int) -> Array:
     """A random order of the reviews, in which every start has its share of each class."""
-    lots = [_lot(text, _own_seed(seed, number)) for text in reviews.documents.texts]
-    shuffled = np.array(sorted(range(len(lots)), key=lots.__getitem__), int)
-    progress = np.zeros(len(lots))
-    for code in reviews.classes.codes:
-        is_own = reviews.labels[shuffled] == code
+    keys = [_shuffle_key(text, _own_seed(seed, number)) for text in reviews.documents.texts]
+    shuffled = np.array(sorted(range(len(keys)), key=keys.__getitem__), int)
+    progress = np.zeros(len(keys))
+    for label in range(len(reviews.classes)):
+        is_own = reviews.labels[shuffled] == label
         progress[is_own] = np.linspace(0, 1, is_own.sum(), endpoint=False)
     return np.asarray(shuffled[np.argsort(progress, kind="stable")])
 
@@ -98,7 +98,7 @@ def _own_seed(seed: int, number: int) -> int:
     return number << 32 | seed
 
 
-def _lot(text: str, seed: int) -> tuple[int, str]:
-    """Drawn from the text, so that copies stay together, and the order of a file does not count."""
+def _shuffle_key(text: str, seed: int) -> tuple[int, str]:
+    """A hash of the text, so that copies stay together and the order of a file does not count."""
     hashed = hashlib.sha256(f"{seed} {same_text(text)}".encode()).digest()
     return int.from_bytes(hashed[:12]), ""

@@ -15,12 +15,13 @@ from itertools import pairwise
 from pathlib import Path
 
 from harness import arrays
-from harness.archives import list_files
 from harness.arrays import Arrays
 from harness.downloads.pins import NLTK_PINS, Pin
 from harness.downloads.transfer import download
 from harness.errors import HarnessError
-from harness.store import Store, cache_folder, digest
+from harness.storage.archives import list_files
+from harness.storage.cache import Cache, cache_folder
+from harness.storage.hashing import digest
 
 _CONDA_PACKAGE = "nltk_data=2022.05.27"
 
@@ -49,8 +50,8 @@ def files_digest(files: dict[str, bytes]) -> str:
     return digest(*files, *files.values())
 
 
-def _store() -> Store:
-    return Store(cache_folder() / "downloads")
+def _store() -> Cache:
+    return Cache(cache_folder() / "downloads")
 
 
 def _key(pin: Pin) -> str:

@@ -9,13 +9,13 @@ from typing import ClassVar
 import numpy as np
 
 from harness.arrays import Array, Arrays, Sparse
-from harness.corpus.documents import Collection, Documents, Labelled
+from harness.corpus.reviews import Reviews
 from harness.downloads.pins import OPINION_LEXICON, STOP_WORDS, SUBJECTIVITY, TAGGER, VADER, Pin
 from harness.errors import TooLittleData
 from harness.features.blocks import Block, SideBySide, Term
 from harness.features.cleaning import Cleaning
-from harness.features.user_code import UserFunction
 from harness.features.weighting import inverse_document_frequency, scale_rows
+from harness.text.documents import Collection, Documents
 
 # Rounded values keep feature files short and readable. Saved models round in the same way.
 _DECIMALS = 5
@@ -97,6 +97,7 @@ class FeatureSet(ABC):
     tfidf: bool = False  # counts times smoothed inverse document frequency, at unit length
 
     fixed: ClassVar[tuple[str, ...]] = ()  # fields that are not offered as settings
+    reads: ClassVar[type[Collection]] = Collection  # texts, or else vectors
 
     @abstractmethod
     def blocks(self) -> list[Block]:
@@ -131,10 +132,9 @@ class FeatureSet(ABC):
         stop_words = self.cleaning.stop_words
         return [stop_words.path] if stop_words and stop_words.path else []
 
-    @property
-    def functions(self) -> list[UserFunction]:
-        """The user's functions that give any of its features."""
-        return []
+    def data_files(self, collection: Collection) -> dict[Path, str]:
+        """Run its feature functions, if it has any. Returns the hashes of the files they read."""
+        return {}
 
     @property
     def is_pretrained(self) -> bool:
@@ -166,7 +166,7 @@ class FeatureSet(ABC):
         """The reason to give where the training reviews yield no feature."""
         return f"no word occurs {self.min_count} times in the training reviews"
 
-    def fit(self, training: Labelled, cutoff_documents: Documents | None = None) -> FittedFeatures:
+    def fit(self, training: Reviews, cutoff_documents: Documents | None = None) -> FittedFeatures:
         """Choose the features. Cut-offs are counted in training, unless other documents come."""
         counted_in = cutoff_documents or training.documents
         blocks = SideBySide([block.fit(training, counted_in) for block in self.blocks()])

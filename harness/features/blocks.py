@@ -9,11 +9,12 @@ import numpy as np
 from scipy.sparse import hstack
 
 from harness.arrays import Array, Arrays, Sparse, nest, unnest
-from harness.corpus.documents import Documents, Labelled
+from harness.corpus.reviews import Reviews
 from harness.downloads.pins import Pin
 from harness.features.counts import Vocabulary
 from harness.features.cutoffs import Selection, TermKind
-from harness.store import digest
+from harness.storage.hashing import digest
+from harness.text.documents import Documents
 
 Term = tuple[TermKind, str]
 
@@ -45,7 +46,7 @@ class Block(Protocol):
     def downloads(self) -> list[Pin]:
         """The public files that it needs."""
 
-    def fit(self, training: Labelled, cutoff_documents: Documents) -> FittedBlock:
+    def fit(self, training: Reviews, cutoff_documents: Documents) -> FittedBlock:
         """Choose the columns, and learn whatever they need."""
 
     def restore(self, arrays: Arrays) -> FittedBlock:
@@ -63,7 +64,7 @@ class TermBlock:
     def downloads(self) -> list[Pin]:
         return self.selection.terms.downloads
 
-    def fit(self, training: Labelled, cutoff_documents: Documents) -> "FittedTerms":
+    def fit(self, training: Reviews, cutoff_documents: Documents) -> "FittedTerms":
         counts, columns, totals = self.selection.choose(cutoff_documents)
         fitted = FittedTerms(self, counts.vocabulary(columns), totals)
         # In this collection the terms need not be looked up, since they were just found there.

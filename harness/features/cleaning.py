@@ -5,11 +5,11 @@ import unicodedata
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from harness.corpus.tokeniser import LINK
-from harness.corpus.tokens import Column
 from harness.downloads.fetch import fetch
 from harness.downloads.pins import STOP_WORDS, Pin
-from harness.features.word_sets import Words
+from harness.features.resources.word_lists import Words
+from harness.text.tokeniser import LINK
+from harness.text.tokens import Column
 
 _LINK, _MENTION, _STRETCHED = re.compile(LINK), re.compile(r"@\w*"), re.compile(r"([^\W\d])\1{2,}")
 

@@ -10,8 +10,8 @@ from scipy.sparse import csc_array, csr_array
 
 from harness import arrays
 from harness.arrays import Array, Arrays, Sparse, offsets, run_starts, spread
-from harness.corpus.tokens import Tokens
 from harness.errors import HarnessError
+from harness.text.tokens import Tokens
 
 _DOCUMENTS_AT_ONCE = 512
 

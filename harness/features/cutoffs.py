@@ -7,9 +7,9 @@ from typing import Protocol
 import numpy as np
 
 from harness.arrays import Array
-from harness.corpus.documents import Collection, Documents
 from harness.downloads.pins import Pin
 from harness.features.counts import Counts
+from harness.text.documents import Collection, Documents
 
 
 class TermKind(Hashable, Protocol):

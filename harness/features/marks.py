@@ -3,8 +3,8 @@
 import numpy as np
 
 from harness.arrays import Array, spread
-from harness.corpus.tokeniser import PUNCTUATION
-from harness.corpus.tokens import Column, Tokens
+from harness.text.tokeniser import PUNCTUATION
+from harness.text.tokens import Column, Tokens
 
 NEGATED = "NOT_"
 

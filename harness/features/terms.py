@@ -9,14 +9,14 @@ from typing import Literal
 import numpy as np
 
 from harness.arrays import Array, spread
-from harness.corpus.documents import Collection
-from harness.corpus.tokens import Column, Tokens
 from harness.downloads.pins import OPINION_LEXICON, SUBJECTIVITY, TAGGER, Pin
 from harness.features import marks
 from harness.features.cleaning import Cleaning
 from harness.features.counts import Counts, count
-from harness.features.subjectivity import subjectivity
-from harness.features.wordlists import opinion_words
+from harness.features.resources.lexicons import opinion_words
+from harness.features.resources.subjectivity import subjectivity
+from harness.text.documents import Collection
+from harness.text.tokens import Column, Tokens
 
 Scope = Literal["review", "adjectives", "opening", "ending", "verdict", "subjective"]
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.corpus.documents import Documents
-from harness.corpus.tokeniser import tokenise
-from harness.corpus.tokens import Tokens
-from harness.features.wordlists import opinion_words
+from harness.features.resources.lexicons import opinion_words
+from harness.text.documents import Documents
+from harness.text.tokeniser import tokenise
+from harness.text.tokens import Tokens
 
 _SAMPLE, _CHARACTERS = 300, 1000  # the texts that are looked at, and how much of each
 # Model-chosen: common in English, where they make up a quarter of all words, and rare elsewhere.

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from harness.arrays import Array, Arrays, Sparse, spread, squared_lengths
-from harness.classes import Classes
-from harness.corpus.documents import Documents, Labelled
+from harness.corpus.reviews import Reviews
 from harness.downloads.pins import OPINION_LEXICON, Pin
 from harness.features.blocks import SideBySide, Term, TermBlock
 from harness.features.counts import Vocabulary
-from harness.features.wordlists import opinion_words
+from harness.features.resources.lexicons import opinion_words
+from harness.labels.classes import Classes
+from harness.text.documents import Documents
 
 _SMOOTHING = 0.5
 
@@ -36,11 +37,11 @@ class WeightedBlock:
         lexicon = [OPINION_LEXICON] if self.opinion_boost != 1 else []
         return lexicon + [pin for block in self.terms for pin in block.downloads]
 
-    def fit(self, training: Labelled, cutoff_documents: Documents) -> "WeightedTerms":
+    def fit(self, training: Reviews, cutoff_documents: Documents) -> "WeightedTerms":
         parts = [block.fit(training, cutoff_documents) for block in self.terms]
         terms = SideBySide(parts)
         presence = terms.transform(training.documents)
-        is_of_class = training.labels == training.classes.codes[:, None]
+        is_of_class = training.labels == np.arange(len(training.classes))[:, None]
         counts = np.array([row.astype(np.float32) @ presence for row in is_of_class], float)
         weights = _log_ratios(counts, training.classes) ** self.power
         if self.idf:

@@ -1,1 +1,1 @@
-"""From users' files to reviews: `understand` decides how to read them, and `read` obeys it."""
+"""From users' files to reviews: the planner decides how to read them, and the reader obeys."""

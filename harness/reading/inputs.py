@@ -7,12 +7,12 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import TypeVar, cast
 
-from harness.archives import Files, check_size, is_compressed, uncompressed
-from harness.reading.decoding import find_encoding, printable
-from harness.reading.grids import Grid, read_grid
-from harness.reading.labels import given_meanings
-from harness.reading.options import ReadOptions
-from harness.reading.record import Form, Meanings, Part
+from harness.labels.resolver import given_labels
+from harness.options import ReadOptions
+from harness.reading.formats.decoding import find_encoding, printable
+from harness.reading.formats.grids import Grid, read_grid
+from harness.reading.plan import CorpusFormat, Form
+from harness.storage.archives import Files, check_size, is_compressed, uncompressed
 
 T = TypeVar("T")
 
@@ -26,18 +26,17 @@ class Purpose(Enum):
 
 
 @dataclass(frozen=True)
-class Brief:
-    """The flags and the purpose, and how the corpus was read if this is not its first table."""
+class ReadContext:
+    """What is known before a file is read: the flags, its purpose, and how earlier ones were."""
 
     options: ReadOptions
     purpose: Purpose
-    earlier: Part | None = None
-    training: Meanings = field(default_factory=dict)
+    earlier: CorpusFormat = field(default_factory=CorpusFormat)
 
     @cached_property
     def labels(self) -> set[str]:
         """The labels that flags or training have made known."""
-        return {*given_meanings(self.options), *self.training}
+        return {*given_labels(self.options), *self.earlier.label_map}
 
 
 class Input:

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal, NamedTuple
 
-from harness.reading import labels
-from harness.reading.forms import TABLE_SUFFIXES
-from harness.reading.names import split_named
-from harness.workspace import MANIFEST
+from harness.labels.pairs import KNOWN_LABELS
+from harness.labels.spelling import spelling
+from harness.reading.detection.forms import TABLE_SUFFIXES
+from harness.reading.detection.names import split_named
+from harness.storage.workspace import MANIFEST
 
 # For the name of a file, or that of a folder with its slash.
 _LITTER = re.compile(r"\.[^./]|__macosx/|__pycache__/|~\$|(thumbs\.db|desktop\.ini|icon\r|.*~)$")
@@ -46,7 +47,7 @@ class Layout:
 
 def find_layout(paths: Collection[str], given: Iterable[str] = ()) -> Layout:
     """Sort paths into corpora. `given` are the labels that the user has named."""
-    layout, classes = Layout(), frozenset([*labels.KNOWN, "neutral", *given])
+    layout, classes = Layout(), frozenset([*KNOWN_LABELS, "neutral", *given])
     texts = []
     candidates = _candidates(paths, layout)
     parallel = _parallel_files([p for p in candidates if not _class_folder(_folder(p), classes)])
@@ -81,7 +82,7 @@ def find_layout(paths: Collection[str], given: Iterable[str] = ()) -> Layout:
 
 def class_named(name: str, classes: Collection[str]) -> str:
     """The class that a file's or a folder's name stands for: `Positive`, `neg_reviews`."""
-    if labels.spelling(name) in classes:
+    if spelling(name) in classes:
         return name
     words = [word for word in re.split(r"[\s_.-]+", name.casefold()) if word not in _FILLER]
     words = [word for word in words if not split_named(word)]

@@ -5,23 +5,25 @@ from collections.abc import Callable
 from typing import Literal
 
 from harness.errors import HarnessError
-from harness.reading import labels
-from harness.reading.forms import TABLE_SUFFIXES
-from harness.reading.inputs import Brief, Input, Purpose
+from harness.labels.classes import NEGATIVE, POSITIVE
+from harness.labels.pairs import KNOWN_LABELS
+from harness.labels.spelling import spelling
+from harness.reading.detection.forms import TABLE_SUFFIXES
+from harness.reading.detection.names import split_named
+from harness.reading.inputs import Input, Purpose, ReadContext
 from harness.reading.layout import CLASS_SUFFIXES, Layout, Member, find_layout
-from harness.reading.names import split_named
 
 _DIGITS = re.compile(r"(\d+)")
 
 
 def corpus_members(
-    source: Input, brief: Brief, holds_reviews: Callable[[Member], bool]
+    source: Input, context: ReadContext, holds_reviews: Callable[[Member], bool]
 ) -> tuple[str, list[Member], Layout]:
     """The folder and the files of the one corpus in an input, positive reviews first."""
-    layout = find_layout(source.files, brief.labels)
+    layout = find_layout(source.files, context.labels)
     if len(source.files) == 1 and not layout.corpora:  # whatever its name, it is the one meant
         return "", [Member(path, "table") for path in source.files], Layout()
-    if not layout.corpora and (names := _own_class_folders(layout.loose, brief)):
+    if not layout.corpora and (names := _own_class_folders(layout.loose, context)):
         layout = find_layout(source.files, names)
     if len(layout.corpora) > 1:
         _drop_other_tables(layout, holds_reviews)
@@ -65,7 +67,7 @@ def new_text_members(source: Input, by_line: bool) -> tuple[list[Member], Layout
 
 
 def _class_order(label: str) -> int:
-    return -(labels.KNOWN.get(labels.spelling(label)) or 0)
+    return (POSITIVE, None, NEGATIVE).index(KNOWN_LABELS.get(spelling(label)))
 
 
 def _natural_order(path: str) -> str:
@@ -74,11 +76,11 @@ def _natural_order(path: str) -> str:
     return "".join(parts)
 
 
-def _own_class_folders(paths: list[str], brief: Brief) -> set[str]:
+def _own_class_folders(paths: list[str], context: ReadContext) -> set[str]:
     """The names of a corpus's folders, such as fresh/ and rotten/, if they can be its labels."""
     folders = {path.rpartition("/")[0].rpartition("/")[2] for path in paths}
-    names = {labels.spelling(folder) for folder in folders if not split_named(folder)} - {""}
-    return names if len(names) > 1 and brief.purpose is Purpose.CORPUS else set()
+    names = {spelling(folder) for folder in folders if not split_named(folder)} - {""}
+    return names if len(names) > 1 and context.purpose is Purpose.CORPUS else set()
 
 
 def _drop_other_tables(layout: Layout, holds_reviews: Callable[[Member], bool]) -> None:

@@ -1,23 +1,24 @@
-"""The one reader. It decides nothing: it obeys a record, and names what it passes over."""
+"""The one reader. It decides nothing: it follows a plan, and names what it passes over."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any
 
 from harness.errors import HarnessError, abbreviate, plural
-from harness.reading.decoding import decode
-from harness.reading.escapes import unescape
-from harness.reading.grids import Grid, filled
+from harness.labels.spelling import spelling
+from harness.reading.detection.names import split_named
+from harness.reading.formats.decoding import decode
+from harness.reading.formats.escapes import unescape
+from harness.reading.formats.grids import Grid, filled
 from harness.reading.inputs import Input
-from harness.reading.labels import spelling
-from harness.reading.names import split_named
 from harness.reading.notes import Notes
-from harness.reading.record import Part, Reading, Table
+from harness.reading.plan import FilePlan, ReadPlan, TableLayout
 
 
 @dataclass
-class Reviews:
+class RawReviews:
     """Texts as they were read, in columns. A label or a split is empty where there is none."""
 
     ids: list[str] = field(default_factory=list)
@@ -26,28 +27,32 @@ class Reviews:
     splits: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)  # 0 for a file that is one review
+    metadata: dict[str, list[str]] = field(default_factory=dict)  # further columns, by name
 
     def __len__(self) -> int:
         return len(self.ids)
 
-    def extend(self, other: "Reviews") -> None:
-        """Add other reviews after these."""
+    def extend(self, other: "RawReviews") -> None:
+        """Append other reviews. Metadata that only one side has is blank for the other."""
+        for name in {*self.metadata, *other.metadata}:
+            values = self.metadata.setdefault(name, [])
+            values += [""] * (len(self) - len(values))
+            values += other.metadata.get(name, [""] * len(other))
         for column, more in zip(self._columns(), other._columns()):
             column += more
 
-    def take(self, indices: Sequence[int]) -> "Reviews":
-        """Some of the reviews."""
-        return Reviews(*(list(map(column.__getitem__, indices)) for column in self._columns()))
-
-    def without(self, indices: set[int]) -> "Reviews":
-        """All other reviews."""
+    def without(self, indices: set[int]) -> "RawReviews":
+        """All reviews but those at these indices."""
         if not indices:
             return self
-        first = min(indices)
-        rest = self.take([n for n in range(first, len(self)) if n not in indices])
-        kept = Reviews(*(column[:first] for column in self._columns()))
-        kept.extend(rest)
-        return kept
+        is_kept = [True] * len(self)
+        for index in indices:
+            is_kept[index] = False
+        ids, texts, labels, splits, files, rows = (
+            list(compress(column, is_kept)) for column in self._columns()
+        )
+        metadata = {name: list(compress(own, is_kept)) for name, own in self.metadata.items()}
+        return RawReviews(ids, texts, labels, splits, files, rows, metadata)
 
     def without_text(self) -> list[int]:
         """The indices of the reviews whose text is blank."""
@@ -66,24 +71,22 @@ class Reviews:
         return plural(len(indices), noun), abbreviate(map(self.place, indices), 3)
 
     def _columns(self) -> list[list[Any]]:
-        return [getattr(self, column.name) for column in fields(self)]
+        return [self.ids, self.texts, self.labels, self.splits, self.files, self.rows]
 
 
-def read(source: Input, reading: Reading, notes: Notes) -> Reviews:
-    """All reviews of an input, in the order of its record."""
-    sharing_a_split = Counter(part.split for part in reading.parts)
-    reviews = Reviews()
-    for part in reading.parts:
-        name = reading.name(part.path)
+def read(source: Input, plan: ReadPlan, notes: Notes) -> RawReviews:
+    """All reviews of an input, in the order of its plan."""
+    sharing_a_split = Counter(part.split for part in plan.parts)
+    reviews = RawReviews()
+    for part in plan.parts:
+        name = plan.name(part.path)
         if part.table is None:
-            reviews.ids.append(name)
-            reviews.texts.append(decode(source.data(part.path), name, part.form.encoding))
-            reviews.labels.append(spelling(part.label))
-            reviews.splits.append(part.split)
-            reviews.files.append(name)
-            reviews.rows.append(0)
+            text = decode(source.data(part.path), name, part.form.encoding)
+            reviews.extend(
+                RawReviews([name], [text], [spelling(part.label)], [part.split], [name], [0])
+            )
             continue
-        rows = read_part(source, reading, part)
+        rows = read_part(source, plan, part)
         _note_passed_over(source.grid(part.path, part.form), part.table, rows, name, notes)
         if sharing_a_split[part.split] > 1:
             rows = replace(rows, ids=[f"{name}:{own}" for own in rows.ids])
@@ -91,13 +94,13 @@ def read(source: Input, reading: Reading, notes: Notes) -> Reviews:
     return reviews
 
 
-def read_part(source: Input, reading: Reading, part: Part) -> Reviews:
+def read_part(source: Input, plan: ReadPlan, part: FilePlan) -> RawReviews:
     """A review for each row of one table that is not blank."""
-    return source.cached(part, lambda: _read_table(source, part, reading.name(part.path)))
+    return source.cached(part, lambda: _read_table(source, part, plan.name(part.path)))
 
 
-def _read_table(source: Input, part: Part, name: str) -> Reviews:
-    grid, table = source.grid(part.path, part.form), part.table or Table(0, 1)
+def _read_table(source: Input, part: FilePlan, name: str) -> RawReviews:
+    grid, table = source.grid(part.path, part.form), part.table or TableLayout(0, 1)
     texts = grid.column(table.text, table.start)
     count, first_row = len(texts), grid.number(table.start)
     if table.has_escapes:
@@ -107,7 +110,9 @@ def _read_table(source: Input, part: Part, name: str) -> Reviews:
     else:
         ids = list(map(str.strip, grid.column(table.id, table.start)))
     labels, rows = _labels(source, part, count), list(range(first_row, first_row + count))
-    reviews = Reviews(ids, texts, labels, [part.split] * count, [name] * count, rows)
+    reviews = RawReviews(ids, texts, labels, [part.split] * count, [name] * count, rows)
+    for key, column in table.metadata:
+        reviews.metadata[key] = list(map(str.strip, grid.column(column, table.start)))
 
     blank = {n for n in reviews.without_text() if not filled(grid.rows[table.start + n])}
     if part.labels_file:  # a blank line that has a label is a review without a text
@@ -117,7 +122,7 @@ def _read_table(source: Input, part: Part, name: str) -> Reviews:
     return reviews.without(blank)
 
 
-def label_cells(source: Input, part: Part) -> list[str]:
+def label_cells(source: Input, part: FilePlan) -> list[str]:
     """The cells that hold a file's labels, if it has any."""
     if (file := part.labels_file) and file.table:
         return source.grid(file.path, file.form).column(0, file.table.start)
@@ -126,14 +131,14 @@ def label_cells(source: Input, part: Part) -> list[str]:
     return []
 
 
-def _labels(source: Input, part: Part, count: int) -> list[str]:
+def _labels(source: Input, part: FilePlan, count: int) -> list[str]:
     cells = label_cells(source, part)[:count]
     cells += [""] * (count - len(cells))
     spellings = {cell: spelling(cell) or spelling(part.label) for cell in set(cells)}
     return list(map(spellings.__getitem__, cells))
 
 
-def _splits(cells: list[str], blank: set[int], reviews: Reviews) -> list[str]:
+def _splits(cells: list[str], blank: set[int], reviews: RawReviews) -> list[str]:
     splits = list(map(split_named, cells))
     for n, split in enumerate(splits):
         if not split and n not in blank:
@@ -144,7 +149,9 @@ def _splits(cells: list[str], blank: set[int], reviews: Reviews) -> list[str]:
     return splits
 
 
-def _note_passed_over(grid: Grid, table: Table, reviews: Reviews, name: str, notes: Notes) -> None:
+def _note_passed_over(
+    grid: Grid, table: TableLayout, reviews: RawReviews, name: str, notes: Notes
+) -> None:
     for warning in grid.warnings:
         notes.warn(warning)
     above = grid.rows[: table.start - bool(table.header)]

@@ -4,16 +4,16 @@ import io
 import warnings
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Any, NamedTuple, ParamSpec
+from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec
 
-import matplotlib as mpl
 import numpy as np
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from harness.arrays import Array
 from harness.plain_text import one_line
-from harness.report.table import Row, Table
+from harness.report.tables.table import Row, Table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 P = ParamSpec("P")
 
@@ -54,6 +54,12 @@ def _dark_rules() -> str:
     return f"@media screen and (prefers-color-scheme: dark) {{{' '.join(rules)}}}"
 
 
+def _figure(height: float) -> "Figure":
+    from matplotlib.figure import Figure  # slow to import, and most commands draw nothing
+
+    return Figure((_WIDTH, height))
+
+
 def _marker(number: int) -> str:
     return _MARKERS[(number + number // len(_COLOURS)) % len(_MARKERS)]
 
@@ -62,11 +68,13 @@ def _shortened(name: str) -> str:
     return one_line(name)[:_LABEL_CHARACTERS] + "…" * (len(name) > _LABEL_CHARACTERS)
 
 
-def _as_svg(draw: Callable[P, Figure]) -> Callable[P, bytes]:
+def _as_svg(draw: Callable[P, "Figure"]) -> Callable[P, bytes]:
     @wraps(draw)
     def drawn(*args: P.args, **kwargs: P.kwargs) -> bytes:
+        from matplotlib import rc_context
+
         buffer = io.BytesIO()
-        with mpl.rc_context(_STYLE), warnings.catch_warnings():
+        with rc_context(_STYLE), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph")  # the reader's browser has its own fonts
             draw(*args, **kwargs).savefig(buffer, format="svg", metadata={"Date": None})
         return buffer.getvalue().replace(b"</style>", _dark_rules().encode() + b"</style>", 1)
@@ -107,10 +115,10 @@ def _with_ends(row: Row, column: str) -> tuple[float, float, float]:
 
 
 @_as_svg
-def _intervals(points: list[Point]) -> Figure:
+def _intervals(points: list[Point]) -> "Figure":
     names = list(dict.fromkeys(point.name for point in points))
     series = list(dict.fromkeys(point.series for point in points))
-    figure = Figure((_WIDTH, 1.1 + max(0.36, 0.14 * len(series)) * len(names)))
+    figure = _figure(1.1 + max(0.36, 0.14 * len(series)) * len(names))
     axes, handles = figure.subplots(), []
     for n, label in enumerate(series):
         own, _, value, low, high = zip(*(point for point in points if point.series == label))
@@ -127,9 +135,9 @@ def _intervals(points: list[Point]) -> Figure:
 
 
 @_as_svg
-def accuracy_by_size(curve: Table) -> Figure:
+def accuracy_by_size(curve: Table) -> "Figure":
     """Plot each classifier's mean accuracy by training size, and the range of its samples."""
-    figure = Figure((_WIDTH, 3.6))
+    figure = _figure(3.6)
     axes, handles = figure.subplots(), []
     names = list(dict.fromkeys(row["classifier"] for row in curve.rows))
     for n, name in enumerate(names):
@@ -149,9 +157,9 @@ def accuracy_by_size(curve: Table) -> Figure:
 
 
 @_as_svg
-def accuracy_by_k(trials: Table) -> Figure:
+def accuracy_by_k(trials: Table) -> "Figure":
     """Plot a kNN search, with a line for each value of the other settings."""
-    figure = Figure((_WIDTH, 3.2))
+    figure = _figure(3.2)
     axes = figure.subplots()
     others = [name for name in trials.columns[: trials.columns.index("size")] if name != "k"]
     lines: dict[str, list[tuple[int, float]]] = {}
@@ -168,9 +176,9 @@ def accuracy_by_k(trials: Table) -> Figure:
 
 
 @_as_svg
-def learning_curves(points: Sequence[tuple[str, int, float, float]]) -> Figure:
+def learning_curves(points: Sequence[tuple[str, int, float, float]]) -> "Figure":
     """Plot loss and accuracy. Each point is a split, an epoch, the loss and the share right."""
-    figure = Figure((_WIDTH, 2.8))
+    figure = _figure(2.8)
     left, right = figure.subplots(1, 2)
     for split in dict.fromkeys(point[0] for point in points):
         _, epochs, losses, shares = zip(*(point for point in points if point[0] == split))
@@ -178,16 +186,16 @@ def learning_curves(points: Sequence[tuple[str, int, float, float]]) -> Figure:
         right.plot(epochs, 100 * np.array(shares), marker=".")
     for axes, measure in ((left, "cross-entropy"), (right, "accuracy (%)")):
         axes.set(xlabel="epoch", ylabel=measure)
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        axes.locator_params("x", nbins=5, steps=None, integer=True)
         axes.grid(axis="y")
     figure.legend(loc="outside upper right", ncols=2)
     return figure
 
 
 @_as_svg
-def lengths(by_stage: dict[str, Array]) -> Figure:
+def lengths(by_stage: dict[str, Array]) -> "Figure":
     """Plot a histogram of the reviews' lengths, before and after cleaning."""
-    figure = Figure((_WIDTH, 3.2))
+    figure = _figure(3.2)
     axes = figure.subplots()
     longest = max(int(sizes.max()) for sizes in by_stage.values())
     step = longest // 40 + 1

@@ -11,13 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.arrays import Array
-from harness.classes import POLARITY, Classes
-from harness.metrics import confusion_matrix
-from harness.predictions import TIE, Prediction
-from harness.reading.names import SPLITS
-from harness.reading.record import Reading
-from harness.results import CROSS_VALIDATION, REPLICATION, Results
-from harness.workspace import FRAMES, read_json
+from harness.corpus.corpus import split_for_errors
+from harness.labels.classes import POLARITY, TIE, TIE_NAME, Classes
+from harness.labels.metrics import confusion_matrix
+from harness.reading.detection.names import SPLITS
+from harness.results.details import Details
+from harness.results.files import REVIEWS, from_json
+from harness.results.predictions import Prediction
+from harness.results.schema import CorpusSummary, QuotedReviews, Results
+from harness.storage.workspace import FRAMES, read_json
 
 POOLED = "all_folds"  # stands for the split where all folds are taken together
 
@@ -34,12 +36,11 @@ def name_of_corpus(source: str) -> str:
     return "a DataFrame" if source.startswith(FRAMES) else _CORPORA.get(source, source)
 
 
-class SavedReviews(NamedTuple):
-    """The texts of one held-out split, by id."""
+class Folding(NamedTuple):
+    """How a study divides its reviews into folds."""
 
-    split: str
-    texts: dict[str, str]
-    is_english: bool = True
+    folds: int
+    repeats: int | None = None  # how many times they are shuffled, if they are
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class Answers:
     @cached_property
     def confusion(self) -> Array:
         """A row for each true class, and a column for each answer. The last column counts ties."""
-        places = {TIE: len(self.classes)} | {name: n for n, name in enumerate(self.classes.names)}
+        places = {TIE_NAME: TIE} | {name: n for n, name in enumerate(self.classes.names)}
         truth, answers = (
             np.fromiter(map(places.__getitem__, names.tolist()), int)
             for names in (self.labels, self.predicted)
@@ -93,31 +94,38 @@ class Answers:
 
 @dataclass(frozen=True)
 class Run:
-    """The results of one folder, with the user's own notes."""
+    """The results of one study, with what its pages and tables need to know of that study."""
 
     results: Results
     path: Path
-    notes: str = ""
+    command: str  # reproduces the results
+    folding: Folding | None = None
+    names_splits: bool = False  # its pages say which split a score is from
+
+    @property
+    def corpus(self) -> CorpusSummary:
+        """The reviews that were scored."""
+        assert self.results.corpus, "results without a corpus have no report"
+        return self.results.corpus
 
     @property
     def is_folded(self) -> bool:
         """Whether its reviews were scored fold by fold."""
-        return self.results.folder in (CROSS_VALIDATION, REPLICATION) or self.folds > 0
-
-    @property
-    def folds(self) -> int:
-        """The number of folds that was asked for, if any was."""
-        return int(self.results.corpus.get("folds", 0))
+        return self.folding is not None
 
     @property
     def repeats(self) -> int:
-        """How many times its folds were shuffled, if they were."""
-        return int(self.results.corpus.get("repeats", 0))
+        """How many times its folds were shuffled; 0 if they were not."""
+        return (self.folding.repeats or 0) if self.folding else 0
 
     @property
     def corpus_name(self) -> str:
         """The corpus that its classifiers were trained on."""
-        return name_of_corpus(self.results.source["corpus"])
+        return name_of_corpus(self.results.options.corpus)
+
+    def details(self, classifier: str) -> Details:
+        """What the report shows of a classifier beyond its scores."""
+        return self.results.details.get(classifier, Details())
 
     @property
     def has_pang_and_lees_reviews(self) -> bool:
@@ -126,25 +134,19 @@ class Run:
         return self.is_polar and bool(rows) and all(_THEIR_ID.search(r.id) for r in rows[:100])
 
     @property
-    def has_svm(self) -> bool:
+    def uses_svmlight(self) -> bool:
         """Whether SVMlight trained any of its classifiers."""
-        # SVMlight's -j is a setting of no other learner.
-        return any("j" in self.results.records[name].settings for name in self.results.scored)
+        return any(self.results.records[name].learner == "svm" for name in self.results.scored)
 
     def fold_accuracies(self, name: str) -> list[float]:
         """A classifier's share of right answers in each fold."""
-        answers = (self.answers[fold][name] for fold in self.results.corpus["splits"])
+        answers = (self.answers[fold][name] for fold in self.corpus.parts)
         return [own.right / len(own) for own in answers]
-
-    @cached_property
-    def reading(self) -> Reading:
-        """How its corpus was read."""
-        return Reading.from_json(self.results.corpus.get("reading", {}))
 
     @property
     def classes(self) -> Classes:
         """The classes of its corpus."""
-        return self.reading.classes
+        return self.corpus.format.classes
 
     @property
     def is_polar(self) -> bool:
@@ -154,31 +156,12 @@ class Run:
     @cached_property
     def class_sizes(self) -> dict[str, list[int]]:
         """For each split or fold, the number of reviews in each class."""
-        return {
-            split: [sizes.get("classes", sizes)[name] for name in self.classes.names]
-            for split, sizes in self.results.corpus["splits"].items()
-        }
+        return {name: part.class_sizes for name, part in self.corpus.parts.items()}
 
     @property
     def has_texts(self) -> bool:
         """Whether its corpus had texts, and not vectors in SVMlight's format."""
-        return not self.reading.holds_vectors
-
-    @property
-    def since_test_shown(self) -> dict[str, list[str]] | None:
-        """The classifiers that were added, changed and removed since the test was first shown.
-
-        None where it has not been shown, or never was hidden.
-        """
-        designs, records = self.results.test_shown.get("designs"), self.results.records
-        if designs is None or self.results.source.get("hide_test") is None:
-            return None
-        scored = self.results.scored
-        return {
-            "added": [name for name in scored if name not in designs],
-            "changed": [n for n in scored if designs.get(n) not in (None, records[n].design)],
-            "removed": [name for name in designs if name not in records],
-        }
+        return not self.corpus.format.holds_vectors
 
     @cached_property
     def answers(self) -> dict[str, dict[str, Answers]]:
@@ -214,6 +197,9 @@ class Run:
         return self.held_out[-1] if self.held_out else None
 
     @cached_property
-    def reviews(self) -> SavedReviews:
-        """The reviews whose errors are looked into."""
-        return SavedReviews(**read_json(self.path / "reviews.json"))
+    def reviews(self) -> QuotedReviews:
+        """The reviews whose errors are analysed."""
+        split, file = split_for_errors(self.corpus.parts), self.path / REVIEWS
+        if split not in self.corpus.parts:
+            return QuotedReviews(split, {})
+        return from_json(read_json(file), QuotedReviews, file)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from statistics import fmean, stdev
 
-from harness.report.table import Row
+from harness.report.tables.table import Row
 
 SIGNIFICANCE = 0.05
 _Z = 1.959963984540054  # for 95%

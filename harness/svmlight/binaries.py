@@ -9,7 +9,8 @@ import threading
 from pathlib import Path
 
 from harness.errors import HarnessError
-from harness.store import cache_folder, write_atomically
+from harness.storage.atomic import write_atomically
+from harness.storage.cache import cache_folder
 
 PROGRAMS = ("svm_learn", "svm_classify")
 FETCH_SCRIPT = Path(__file__).with_name("fetch_svmlight.sh")

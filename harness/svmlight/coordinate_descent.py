@@ -7,8 +7,8 @@ with shrinking (Hsieh et al. 2008), and the method of multipliers for the bias.
 import numba
 import numpy as np
 
-from harness import cancellation
 from harness.arrays import Array, Sparse, squared_lengths
+from harness.parallel import cancellation
 
 _TOLERANCE = 3e-4  # a little under SVMlight's own, so that it has hardly a step to take
 _MOST_PASSES = 1000  # over all the data, or as much work on parts of it

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import vstack
 
-from harness import cancellation
 from harness.arrays import Array, Sparse
+from harness.parallel import cancellation
 
 _HEADER_LINES = 11
 _POLYNOMIAL, _RBF = 1, 2
@@ -82,7 +82,7 @@ Function = Hyperplane | Expansion
 
 
 def combined(functions: Sequence[Function], table: Array) -> Function:
-    """The function whose scores are those of several, and then 1, times a table."""
+    """Combine the binary models into one that gives a score for each class."""
     bias = np.array([*(function.bias for function in functions), 1]) @ table
     planes = [function.weights for function in functions if isinstance(function, Hyperplane)]
     if planes:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from typing import Any, Literal, NewType, Self
 
-from harness.errors import UsageError
+from harness.errors import SettingError
 
 Kernel = Literal["linear", "poly", "rbf", "sigmoid"]
 Signed = NewType("Signed", float)  # a setting that may be below 0
@@ -40,13 +40,15 @@ class LearnOptions:
     def check(self) -> None:
         """Raise for a value that SVMlight would ignore, or answer with its help text."""
         if self.kernel not in _KERNELS:
-            raise UsageError(f"kernel must be one of {', '.join(_KERNELS)}, not {self.kernel!r}.")
+            raise SettingError(
+                f"kernel must be one of {', '.join(_KERNELS)}, not {self.kernel!r}.", "kernel"
+            )
         for name in ("c", "j", *KERNEL_SETTINGS):
             value, least = getattr(self, name), -math.inf if name == "coef0" else 0
             is_number = isinstance(value, Integral if name == "degree" else Real)
             if value is not None and not (is_number and least < value < math.inf):
                 wanted = _WANTED.get(name, "a number above 0")
-                raise UsageError(f"SVMlight's {name} must be {wanted}, not {value}.")
+                raise SettingError(f"SVMlight's {name} must be {wanted}, not {value}.", name)
 
     def essential(self) -> Self:
         """The same options, without the settings that their kernel does not have."""

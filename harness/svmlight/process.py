@@ -13,13 +13,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from harness import cancellation
-from harness.blobs import Blob
 from harness.errors import HarnessError
+from harness.parallel import cancellation
+from harness.storage.temp_files import TempFile
 from harness.svmlight.binaries import find_binaries
 
 # One file may still be in the making, while the program starts on the others.
-Input: TypeAlias = "Blob | Future[bytes]"
+Input: TypeAlias = "TempFile | Future[bytes]"
 
 _POLL_SECONDS = 0.1
 _FEWEST_STEPS = 100  # before patience runs out; a healthy run takes thousands
@@ -60,17 +60,17 @@ class RunLocation:
 
 def run(
     command: list[str], inputs: Mapping[str, Input], location: RunLocation, patience: Patience
-) -> tuple[Blob, str]:
+) -> tuple[TempFile, str]:
     """Return the file named last in the command, and what the program printed."""
     program = find_binaries(location.binaries) / command[0]
-    size = sum(file.size for file in inputs.values() if isinstance(file, Blob))
+    size = sum(file.size for file in inputs.values() if isinstance(file, TempFile))
     seconds = patience.seconds + patience.for_each_mebibyte * size / 2**20
     # Long paths overflow its buffers, so it works in a folder of its own on short names.
     with tempfile.TemporaryDirectory(dir=location.scratch) as folder, ExitStack() as stack:
         stdin = subprocess.DEVNULL  # its help text waits for a key
         for name, file in inputs.items():
-            if isinstance(file, Blob):
-                file.lend(Path(folder, name))
+            if isinstance(file, TempFile):
+                file.link_to(Path(folder, name))
             else:
                 stdin = stack.enter_context(_piped(file))
                 Path(folder, name).symlink_to("/dev/stdin")
@@ -93,7 +93,7 @@ def run(
         elif not output.exists():
             problem = "wrote no result"
         else:
-            return Blob.moved(output, location.scratch), printed
+            return TempFile.moved(output, location.scratch), printed
     raise SVMLightError(command, problem, printed)
 
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness import cancellation
 from harness.arrays import Array, Sparse, distinct, squared_lengths
-from harness.blobs import Blob
 from harness.errors import HarnessError, TooLittleData
+from harness.parallel import cancellation
+from harness.storage.temp_files import TempFile
 from harness.svmlight import process
 from harness.svmlight.examples import canonical, format_examples, relabelled
 from harness.svmlight.model import Function, Solution, read_model
@@ -31,7 +31,7 @@ _USUAL, _WITH_A_KERNEL, _WITH_A_REMEDY = Patience(), Patience(10, 20), Patience(
 _ROUNDING = 1e-5
 _BYTES_FOR_A_VALUE, _SHARED_FROM_BYTES = 6, 2**23
 
-Running = Future[tuple[Blob, str]]  # the file that a program writes, and what it prints
+Running = Future[tuple[TempFile, str]]  # the file that a program writes, and what it prints
 
 log = logging.getLogger(__name__)
 
@@ -48,10 +48,10 @@ class Examples(NamedTuple):
 class Trained(NamedTuple):
     """The model file that `svm_learn` wrote, the same in arrays, and how it was made."""
 
-    model: Blob
+    model: TempFile
     function: Function
     command: list[str]
-    inputs: dict[str, Blob]  # the files that the command read, as far as they are still at hand
+    inputs: dict[str, TempFile]  # the files that the command read, as far as they are still at hand
 
 
 @dataclass(frozen=True)
@@ -110,11 +110,11 @@ class SVMLight:
                 )
         return np.column_stack([_scores(*pair, matrix) for pair in zip(models, running)])
 
-    def as_file(self, pieces: Iterable[bytes]) -> Blob:
+    def as_file(self, pieces: Iterable[bytes]) -> TempFile:
         """A temporary file where the programs can get at it without a copy."""
-        return Blob(pieces, self.location.scratch)
+        return TempFile(pieces, self.location.scratch)
 
-    def _learn(self, examples: Examples, file: Blob, options: LearnOptions) -> Trained:
+    def _learn(self, examples: Examples, file: TempFile, options: LearnOptions) -> Trained:
         matrix, names, inputs = examples.matrix, examples.names, {TRAINING: file}
         if options.kernel != "linear":
             model, solution = self._solve(inputs, names, options, _WITH_A_KERNEL)
@@ -135,7 +135,7 @@ class SVMLight:
         return Trained(model, solution.hyperplane(matrix), options.command(), inputs)
 
     def _learn_from_a_start(
-        self, examples: Examples, inputs: dict[str, Blob], options: LearnOptions
+        self, examples: Examples, inputs: dict[str, TempFile], options: LearnOptions
     ) -> Trained | None:
         """Train from nearly optimal alphas. None if that does not lead to the optimum."""
         matrix, labels, names, costs = examples
@@ -162,7 +162,7 @@ class SVMLight:
         return None
 
     def _learn_with_constant(
-        self, examples: Examples, inputs: dict[str, Blob], options: LearnOptions
+        self, examples: Examples, inputs: dict[str, TempFile], options: LearnOptions
     ) -> Trained:
         """Solve the same problem with the kernel s x·y + 1, on which SVMlight does not stall.
 
@@ -180,11 +180,11 @@ class SVMLight:
 
     def _solve(
         self,
-        inputs: dict[str, Blob],
+        inputs: dict[str, TempFile],
         names: Sequence[str],
         options: LearnOptions,
         patience: Patience,
-    ) -> tuple[Blob, Solution]:
+    ) -> tuple[TempFile, Solution]:
         return _solution(options.command(), self._start(options.command(), inputs, patience), names)
 
     def _start(
@@ -200,7 +200,9 @@ def running_svmlight(location: RunLocation, processes: int) -> Iterator[SVMLight
         yield SVMLight(pool(processes), location, processes)
 
 
-def _solution(command: list[str], running: Running, names: Sequence[str]) -> tuple[Blob, Solution]:
+def _solution(
+    command: list[str], running: Running, names: Sequence[str]
+) -> tuple[TempFile, Solution]:
     """Wait for `svm_learn`, and read its model."""
     model, printed = running.result()
     tolerance = max(map(float, _RELAXED.findall(printed)), default=0)

@@ -8,11 +8,11 @@ from sklearn.metrics import pairwise_distances
 from sklearn.neighbors import NearestNeighbors
 
 import harness
-from harness.classifiers import logistic
 from harness.classifiers.base import Training
-from harness.classifiers.knn import nearest
-from harness.classifiers.spec import parse_spec
-from harness.corpus.documents import Documents
+from harness.classifiers.config.spec import parse_spec
+from harness.classifiers.learners import logistic
+from harness.classifiers.learners.knn import nearest
+from harness.text.documents import Documents
 from tests.support import labelled, read_csv, real_data, toy_reviews, write_table
 
 NAMES = [
@@ -80,7 +80,7 @@ def test_neighbours_agree_with_scikit_learns_up_to_ties(distance):
 def test_the_nearest_neighbour_breaks_a_tied_vote():
     rows = [("1", "aa aa aa aa", "pos"), ("2", "bb bb bb bb", "neg")]
     knn = fit("knn:k=2,distance=ssd", rows)
-    assert knn.score(Documents.of(["aa", "bb"])).tolist() == [0.5, -0.5]
+    assert knn.score(Documents.of(["aa", "bb"]))[:, 1].tolist() == [0.5, -0.5]
 
 
 def test_knn_writes_its_counts_and_plots_its_search(cli):

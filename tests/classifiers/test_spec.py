@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from harness import errors
-from harness.classifiers.spec import parse_spec
+from harness.classifiers.config.spec import parse_spec
 from harness.errors import HarnessError, UsageError
-from harness.results import file_stem
+from harness.results.schema import file_stem
 
 
 def test_settings_reach_the_classifier_and_its_features():

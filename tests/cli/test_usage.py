@@ -38,7 +38,10 @@ def test_help_and_usage_errors_import_neither_numpy_nor_pandas(arguments, status
 def test_the_default_run_imports_no_other_classifier(toy):
     ended, modules = imported_by("run-all", "--corpus", toy)
     assert ended == 0
-    others = {f"harness.classifiers.{name}" for name in ("knn", "logistic", "neural", "standard")}
+    others = {
+        f"harness.classifiers.learners.{name}" for name in ("knn", "logistic", "neural", "standard")
+    }
+    assert "harness.classifiers.learners.svm" in modules
     assert not modules & {"torch", "sklearn", "transformers", "distributed", *others}
 
 

@@ -3,17 +3,18 @@ from pathlib import Path
 import pytest
 
 from harness import HarnessError
-from harness.corpus.source import Dataset, Source
+from harness.corpus.dataset import Dataset
 from harness.corpus.splits import folds
+from harness.options import DataOptions
 from tests.support import labelled, toy_reviews, write_files, write_table
 
 
 def load(path, **options):
-    return Dataset(Source(corpus=str(path), **options)).split
+    return Dataset(DataOptions(corpus=str(path), **options)).split
 
 
 def sizes(corpus):
-    return {split: (s["pos"], s["neg"]) for split, s in corpus.summary()["splits"].items()}
+    return {split: tuple(part.class_sizes[::-1]) for split, part in corpus.parts.items()}
 
 
 def numbered(count):
@@ -81,7 +82,7 @@ def test_named_splits_are_kept_or_pooled_and_repeats_are_counted(form):
     write_table(Path("column", "a.csv"), with_split, header=("id", "text", "label", "split"))
     corpus = load(form)
     assert sizes(corpus) == {"train": (8, 8), "validation": (2, 2), "test": (3, 3)}
-    assert corpus.summary()["splits"]["test"]["shared"] == 2
+    assert corpus.overlap["test"] == 2
     pooled = load(form, split="100/0/0")
     assert sizes(pooled) == {"train": (13, 13)}
     assert "pooled" in " ".join(pooled.notes.texts)

@@ -9,8 +9,8 @@ import torch
 import harness
 from harness.downloads.fetch import fetch
 from harness.downloads.pins import OPINION_LEXICON, POLARITY, SUBJECTIVITY
-from harness.features import acceleration, model_outputs, pretrained
-from harness.store import cache_folder
+from harness.features.encoder import acceleration, model_outputs, pretrained
+from harness.storage.cache import cache_folder
 from tests.support import rated_reviews, read_csv, real_data, toy_reviews, write_table
 
 ASKED, EMBEDDING = "google/flan-t5-small", "sentence-transformers/all-MiniLM-L6-v2"

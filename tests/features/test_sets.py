@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 import harness
-from harness.classifiers.spec import parse_spec
-from harness.corpus.documents import Documents
-from harness.corpus.tokeniser import tokenise
+from harness.classifiers.config.spec import parse_spec
 from harness.features.counts import count
+from harness.text.documents import Documents
+from harness.text.tokeniser import tokenise
 from tests.support import labelled, toy_reviews
 
 TAGGED = "the/DT writer/director/NN is/VBZ superb/JJ ./.\nthe/DT superb/NN is/VBZ duller/JJR ./."

@@ -1,5 +1,5 @@
-from harness.corpus.documents import Documents
-from harness.features.subjectivity import subjectivity
+from harness.features.resources.subjectivity import subjectivity
+from harness.text.documents import Documents
 
 
 def test_opinions_are_told_from_plot_and_reviews_do_not_touch():

@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from harness import HarnessError, TextClassifier
-from harness.features.listed import BASELINE_WORDS
-from harness.features.wordlists import read_word_list
+from harness.features.resources.lexicons import read_word_list
+from harness.features.sets.listed import BASELINE_WORDS
 from tests.support import write_files
 
 

@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness import HarnessError
-from harness.archives import in_memory
+from harness.options import ReadOptions
 from harness.reading.inputs import Input
 from harness.reading.notes import Notes
-from harness.reading.options import ReadOptions
+from harness.reading.planner import plan_corpus, plan_new_texts
 from harness.reading.reader import read
-from harness.reading.understanding import understand_corpus, understand_new_texts
+from harness.storage.archives import in_memory
 
 PIECES = [*"\n\t,;|\"' .@é7", "\r\n", ", ", "good", "film", "pos", "text", "a fine plot", "\x85"]
 texts = st.lists(st.sampled_from(PIECES), max_size=7).map(lambda pieces: "".join([*pieces, "end"]))
@@ -47,9 +47,9 @@ def test_row_for_row_or_a_question():
         source, is_training = written(**table), is_training and 1 in table["columns"]
         try:
             if is_training:
-                reading = understand_corpus(source, ReadOptions())
+                reading = plan_corpus(source, ReadOptions())
             else:
-                reading = understand_new_texts(source, ReadOptions(), None, False, False)
+                reading = plan_new_texts(source, ReadOptions(), None, False, False)
             reviews = read(source, reading, Notes())
         except HarnessError as question:
             assert " --" in str(question)

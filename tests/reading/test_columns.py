@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from harness import HarnessError
-from harness.corpus.source import Dataset, Source
+from harness.corpus.dataset import Dataset
+from harness.options import DataOptions
 from tests.support import toy_reviews, write_table
 
 ROWS = toy_reviews(10)
@@ -32,11 +33,11 @@ def table(columns, has_header=True, name="a.csv", rows=range(20)):
 
 
 def training(corpus, **options):
-    part = Dataset(Source(corpus=corpus, split="100/0/0", **options)).split.parts["train"]
+    part = Dataset(DataOptions(corpus=corpus, split="100/0/0", **options)).split.parts["train"]
     return list(zip(part.documents.ids, part.documents.texts, part.labels.tolist()))
 
 
-EXPECTED = [(str(n + 1), text, 1 if y == "pos" else -1) for n, (_, text, y) in enumerate(ROWS)]
+EXPECTED = [(str(n + 1), text, int(y == "pos")) for n, (_, text, y) in enumerate(ROWS)]
 
 
 @pytest.mark.parametrize(

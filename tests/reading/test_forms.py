@@ -13,7 +13,8 @@ import pandas as pd
 import pytest
 
 from harness import HarnessError
-from harness.corpus.source import Dataset, Source
+from harness.corpus.dataset import Dataset
+from harness.options import DataOptions
 from tests.support import real_data, toy_reviews, write_files, write_table
 
 ROWS = toy_reviews(6)
@@ -23,7 +24,7 @@ LONG = {"pos": "Positive", "neg": "NEGATIVE "}
 
 
 def read(path, **options):
-    corpus = Dataset(Source(corpus=str(path), **options)).split
+    corpus = Dataset(DataOptions(corpus=str(path), **options)).split
     reviews = {
         split: sorted(
             (part.documents.collection.tokens.lines(row), label)
@@ -182,7 +183,7 @@ def test_every_form_gives_the_same_reviews_in_the_same_splits(form):
 def test_a_table_of_very_long_texts():
     rows = [('one; "two", three. ' * 40_000 + label, label) for label in ("pos", "neg")]
     corpus = Dataset(
-        Source(corpus=str(write_table(Path("a.csv"), rows, header=("text", "y"))))
+        DataOptions(corpus=str(write_table(Path("a.csv"), rows, header=("text", "y"))))
     ).split
     assert corpus.parts["train"].documents.texts == [text for text, _ in rows]
 
@@ -271,14 +272,14 @@ def test_other_code_pages(encoding, words):
 
 def test_a_typed_backslash_is_no_escape():
     rows = [(r"see C:\new\table :-\ ", "pos"), (r"good\bad", "neg")]
-    corpus = Dataset(Source(corpus=str(write_table(Path("a.csv"), rows, ("text", "y"))))).split
+    corpus = Dataset(DataOptions(corpus=str(write_table(Path("a.csv"), rows, ("text", "y"))))).split
     assert corpus.parts["train"].documents.texts == [text for text, _ in rows]
 
 
 def test_a_tag_file_supersedes_its_twin():
     files = {"POS/a.txt": "Raw", "POS/a.tag": "Good\tJJ\n-LRB-\t-LRB-\n", "NEG/b.txt": "bad"}
     reviews, notes = read(write_files(Path("in"), files), split="100/0/0")
-    assert reviews == {"train": [([["bad"]], -1), ([["good", "("]], 1)]}
+    assert reviews == {"train": [([["bad"]], 0), ([["good", "("]], 1)]}
     assert "superseded" in notes
 
 
@@ -292,5 +293,5 @@ def test_a_tag_file_supersedes_its_twin():
     ],
 )
 def test_real_corpora(name, inside, sizes):
-    corpus = Dataset(Source(corpus=str(real_data(name) / inside))).split
+    corpus = Dataset(DataOptions(corpus=str(real_data(name) / inside))).split
     assert {split: len(part) for split, part in corpus.parts.items()} == sizes

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 from harness import HarnessError
-from harness.corpus.source import Dataset, Source
+from harness.corpus.dataset import Dataset
+from harness.options import DataOptions
 from tests.support import toy_reviews, write_table
 
 
@@ -16,7 +17,7 @@ def split(training, test, is_folder=False, **options):
         rows = [(text, labels[n % len(labels)]) for n, text in enumerate(texts)]
         write_table(Path("in", f"{name}.csv"), rows, ("text", "label"))
     paths = {"corpus": "in"} if is_folder else {"corpus": "in/train.csv", "test": "in/test.csv"}
-    return Dataset(Source(**paths, **options)).split
+    return Dataset(DataOptions(**paths, **options)).split
 
 
 @pytest.mark.parametrize("is_folder", [False, True])
@@ -39,7 +40,7 @@ def split(training, test, is_folder=False, **options):
 )
 def test_what_a_test_sets_labels_mean(training, test, options, classes, is_folder):
     corpus = split(training, test, is_folder, **options)
-    assert corpus.parts["test"].labels[:2].tolist() == classes
+    assert corpus.format.classes.to_codes(corpus.parts["test"].labels[:2]).tolist() == classes
     is_called_out = any("one class only" in note.text for note in corpus.notes if note.is_warning)
     assert is_called_out == (classes == [-1, -1])
 

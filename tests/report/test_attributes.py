@@ -3,10 +3,10 @@ from pathlib import Path
 import pytest
 
 import harness
-from harness.report.attributes import ATTRIBUTES
-from harness.report.detectors import mark
-from harness.report.misses import Review
-from harness.report.written import Written
+from harness.report.errors.attributes import ATTRIBUTES
+from harness.report.errors.detectors import mark
+from harness.report.errors.misses import ScoredReview
+from harness.report.errors.quoting import ReviewText
 from tests.support import toy_reviews, write_table
 
 # For each attribute: a negative review that has it, and a similar one that has not.
@@ -34,8 +34,11 @@ CASES = {
 @pytest.mark.parametrize("attribute", ATTRIBUTES, ids=lambda attribute: attribute.name)
 def test_a_detector_finds_its_attribute_and_not_its_lookalike(attribute):
     having, lacking = (
-        Review(
-            "r", "neg", Written(text.replace("|", "\n"), [s.split() for s in text.split("|")]), []
+        ScoredReview(
+            "r",
+            "neg",
+            ReviewText(text.replace("|", "\n"), [s.split() for s in text.split("|")]),
+            [],
         )
         for text in CASES[attribute.name]
     )

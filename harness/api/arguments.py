@@ -1,0 +1,102 @@
+"""Converts the arguments of the Python API to the options that the command line would give."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from numbers import Integral, Real
+from os import PathLike
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from harness.errors import UsageError
+from harness.options import Kind, Options, declarations
+from harness.storage.atomic import write_atomically
+from harness.storage.hashing import digest
+from harness.storage.workspace import FRAMES
+
+
+class _Accepted(NamedTuple):
+    """The Python types that one kind of option takes, and how it converts them."""
+
+    types: tuple[Any, ...]
+    in_words: str
+    convert: Callable[[Any], Any]
+
+
+_LABEL = (str, Real, np.bool_)
+_COLUMN = _Accepted((str, Integral), "a column's name or number", str)
+_ACCEPTED = {
+    Kind.TEXT: _Accepted((str,), "a string", str),
+    Kind.NUMBER: _Accepted((Integral,), "a whole number", int),
+    Kind.SWITCH: _Accepted((bool, np.bool_), "True or False", bool),
+    Kind.FOLDER: _Accepted((str, PathLike), "a path", lambda path: path),
+    Kind.CORPUS: _Accepted((str, PathLike), "a path, a name or a DataFrame", lambda path: path),
+    Kind.SHARES: _Accepted((str,), 'three shares, as (80, 10, 10) or "80/10/10"', str),
+    Kind.LABELS: _Accepted(_LABEL, "a label, or a list of labels", str),
+    Kind.COLUMN: _COLUMN,
+    Kind.METADATA_COLUMN: _COLUMN,
+    Kind.CALLBACK: _Accepted((Callable,), "a function", lambda function: function),
+}
+
+
+def as_options(keywords: Mapping[str, Any]) -> Options:
+    """Checked options. A DataFrame is saved in the workspace, which then remembers it as a file."""
+    given = {name: value for name, value in keywords.items() if value is not None}
+    if given.pop("show_test", False):
+        given["hide_test"] = False
+    frames = {}
+    for name, declared in declarations().items():
+        if declared.kind is Kind.CORPUS and isinstance(given.get(name), pd.DataFrame):
+            frames[name] = _as_json(given.pop(name))
+        elif name in given:
+            given[name] = _converted(name, declared.kind, given[name])
+    options, paths = Options.of(given), {}
+    for name, data in frames.items():
+        path = options.run.workspace / FRAMES / f"{name}-{digest(data)[:12]}.json"
+        write_atomically(path, data)
+        paths[name] = str(path.resolve())
+    return replace(options, data={**options.data, **paths})
+
+
+def as_names(classifiers: object) -> list[str]:
+    """One classifier's name, or several, as a list."""
+    if isinstance(classifiers, str):
+        return [classifiers]
+    names: list[Any] = list(classifiers) if isinstance(classifiers, Iterable) else [classifiers]
+    if isinstance(classifiers, pd.DataFrame) or not all(isinstance(name, str) for name in names):
+        raise UsageError("classifiers must be a name or a list of names. Give reviews as corpus=.")
+    return names
+
+
+def as_count(name: str, value: object) -> int:
+    """An argument that must be a whole number."""
+    return int(_converted(name, Kind.NUMBER, value))
+
+
+def _converted(name: str, kind: Kind, value: Any) -> Any:
+    if kind is Kind.LABELS and _is_list_of(value, _LABEL):
+        return ",".join(map(str, value))
+    if kind is Kind.SHARES and _is_list_of(value, (Real,)):
+        scale = 100 if sum(value) < 2 else 1  # as (0.8, 0.1, 0.1)
+        return "/".join(f"{scale * share:g}" for share in value)
+    accepted = _ACCEPTED[kind]
+    if not isinstance(value, accepted.types):
+        raise UsageError(f"{name} must be {accepted.in_words}, not {type(value).__name__}.")
+    return accepted.convert(value)
+
+
+def _is_list_of(value: Any, kinds: tuple[Any, ...]) -> bool:
+    is_list = isinstance(value, list | tuple | range | np.ndarray | pd.Series)
+    return is_list and len(value) > 0 and all(isinstance(item, kinds) for item in value)
+
+
+def _as_json(frame: pd.DataFrame) -> bytes:
+    """The columns, with a named index among them, in a form that the reader takes."""
+    if any(frame.index.names) and not set(frame.index.names) & set(frame.columns):
+        frame = frame.reset_index()
+    if not frame.columns.is_unique:
+        raise UsageError("The DataFrame has two columns of the same name.")
+    if isinstance(frame.columns, pd.RangeIndex):  # numbers are no names
+        return frame.to_json(orient="values", default_handler=str).encode()
+    return frame.to_json(orient="split", index=False, default_handler=str).encode()

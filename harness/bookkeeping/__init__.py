@@ -1,0 +1,1 @@
+"""Keeps a workspace consistent: what is stale, what is hidden, and what it remembers."""

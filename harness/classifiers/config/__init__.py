@@ -1,0 +1,1 @@
+"""From a classifier's name, or its table in experiments.toml, to classifier objects."""

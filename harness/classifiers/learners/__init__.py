@@ -1,0 +1,1 @@
+"""The learning algorithms. Each is a frozen dataclass of settings with a `fit` method."""

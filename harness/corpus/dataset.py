@@ -1,0 +1,198 @@
+"""From the data options to a corpus: read, labelled and split, without a test that is hidden."""
+
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from harness.arrays import Array
+from harness.corpus import splits
+from harness.corpus.corpus import Corpus
+from harness.corpus.duplicates import find_copies
+from harness.corpus.gathering import in_one_collection
+from harness.corpus.loading import LoadedCorpus, load_corpus, refuse_absent_labels
+from harness.corpus.reviews import Reviews
+from harness.downloads.pins import CORPORA
+from harness.errors import HarnessError, UsageError, plural
+from harness.options import DataOptions, parse_shares
+from harness.reading.detection.names import SPLITS
+from harness.reading.notes import Notes
+from harness.reading.plan import CorpusFormat
+from harness.storage.archives import stamp
+from harness.storage.hashing import digest
+
+_USUAL_SHARES = [80.0, 10.0, 10.0]
+_SHARES_WITHOUT_TEST = [80.0, 10.0, 0.0]
+_ALL_FOR_TRAINING = [100.0, 0.0, 0.0]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """The reviews that some options name. They are read once, when they are first needed.
+
+    Studies get their reviews only from here, so this class alone decides what a hidden test hides.
+    """
+
+    options: DataOptions
+
+    @cached_property
+    def stamps(self) -> dict[str, str]:
+        """Quick hashes of the options, the corpus and the test set. A missing file has none."""
+        options = asdict(replace(self.options, corpus="", test=None))
+        stamps = {
+            "options": digest({name: x for name, x in options.items() if x is not None}),
+            "corpus": corpus_stamp(self.options.corpus),
+            "test": corpus_stamp(self.options.test) if self.options.test else "",
+        }
+        return {name: value for name, value in stamps.items() if value is not None}
+
+    @property
+    def hidden_test_stamps(self) -> dict[str, str]:
+        """The stamps that decide which reviews `without_hidden` leaves out."""
+        if not self.options.hide_test:
+            return {}
+        return {f"hidden {name}": value for name, value in self.stamps.items()}
+
+    @property
+    def is_available(self) -> bool:
+        """Whether the corpus's files still exist."""
+        return "corpus" in self.stamps
+
+    @property
+    def format(self) -> CorpusFormat:
+        """How the corpus is read."""
+        return self._loaded.plan.format
+
+    @cached_property
+    def split(self) -> Corpus:
+        """The training, validation and test splits. A hidden test is left out."""
+        corpus = self._all_splits
+        corpus.check_held_out()
+        if not (self.options.hide_test and "test" in corpus.parts):
+            return corpus
+        corpus.notes.tell("The test split is hidden until --show-test.")
+        if len(corpus.parts) == 1:
+            raise UsageError("With --hide-test, no reviews are left. Give another --split.")
+        shown = {name: part for name, part in corpus.parts.items() if name != "test"}
+        return replace(corpus, parts=in_one_collection(shown, Notes()))
+
+    @property
+    def test(self) -> Reviews | None:
+        """The test split, even if it is hidden. It is for bookkeeping, and not for studies."""
+        return self._all_splits.parts.get("test")
+
+    @property
+    def seen_by_models(self) -> list[Reviews]:
+        """The training and validation splits."""
+        parts, _ = self._own_splits
+        return [parts["train"], parts["validation"]]
+
+    @cached_property
+    def without_test(self) -> Corpus:
+        """Training and validation. If there is no validation split, a fifth of training is it."""
+        training, validation = self.seen_by_models
+        notes = Notes(self._own_splits[1])
+        if not training:
+            raise UsageError("There are no training reviews. Give another --split.")
+        if not validation:
+            is_held = splits.cut(training, [4, 1], self.options.seed) == 1
+            training, validation = training[~is_held], training[is_held]
+            notes.tell("There is no validation split, so a fifth of training stands in for it.")
+        if not validation:
+            raise HarnessError("There are too few training reviews to hold any out.")
+        return self._corpus({"train": training, "validation": validation}, notes)
+
+    def pooled(self, purpose: str, without_test: bool = False) -> Corpus:
+        """All labelled reviews as one part, named `all`. A hidden test, or `--test`, stays out."""
+        notes = Notes(self._loaded.notes)
+        if not self.options.test:
+            refuse_absent_labels(self.options, [self._loaded.plan])
+        reviews = self._loaded.pooled(notes, purpose)
+        if without_test or self.options.hide_test:
+            test_rows = self._own_splits[0]["test"].documents.rows
+            reviews = reviews[~np.isin(reviews.documents.rows, test_rows)]
+            notes.tell("The test split stays out.")
+        return self._corpus({"all": reviews}, notes)
+
+    def without_hidden(self, other: Reviews, name: str, notes: Notes) -> Reviews:
+        """Another corpus's reviews, without copies of the hidden test's."""
+        if not self.options.hide_test:
+            return other
+        try:
+            test = self.test
+        except HarnessError as error:
+            raise HarnessError(
+                f"The test is hidden and cannot be read, so {name} cannot be checked for its "
+                f"reviews. {error}"
+            ) from error
+        _, is_hidden = find_copies([test.documents.texts if test else [], other.documents.texts])
+        if 2 * is_hidden.sum() > len(other):
+            raise HarnessError(
+                f"{is_hidden.sum():,} of the {len(other):,} reviews of {name} are in the hidden "
+                "test. `train --show-test` shows it."
+            )
+        if is_hidden.any():
+            notes.warn(f"Left out {plural(int(is_hidden.sum()), 'review')} of the hidden test.")
+        return other[~is_hidden]
+
+    @cached_property
+    def _all_splits(self) -> Corpus:
+        own_parts, own_notes = self._own_splits
+        parts, notes, plans = dict(own_parts), Notes(own_notes), [self._loaded.plan]
+        if self.options.test:
+            if own := parts["test"]:
+                notes.warn(f"Left out the corpus's own {plural(len(own), 'test review')}.")
+            test = load_corpus(self.options.test, self.options, self.format)
+            notes += [note for note in test.notes if note not in notes]
+            parts["test"] = test.reviews()
+            plans.append(test.plan)
+        refuse_absent_labels(self.options, plans)
+        return self._corpus(parts, notes)
+
+    @cached_property
+    def _own_splits(self) -> tuple[dict[str, Reviews], Notes]:
+        """The corpus in splits, before `--test` replaces its test split."""
+        loaded, options = self._loaded, self.options
+        notes = Notes(loaded.notes)
+        shares = parse_shares(options.split) if options.split else None
+        if options.test and shares and shares[2]:
+            raise UsageError("With --test, give the test split no share: --split 90/10/0.")
+        if shares is None and len(set(loaded.raw.splits)) > 1:
+            notes.tell("The corpus's own splits are kept.")
+            return _by_split(loaded.reviews(), loaded.split_numbers()), notes
+        if shares is None and options.test and self.format.holds_vectors:
+            shares = _ALL_FOR_TRAINING  # as svm_learn would take the file
+        return _cut(loaded.pooled(notes, "--split"), shares, options, notes), notes
+
+    @cached_property
+    def _loaded(self) -> LoadedCorpus:
+        self.stamps  # noqa: B018 (taken first, so that an edit during the run is noticed later)
+        return load_corpus(self.options.corpus, self.options)
+
+    def _corpus(self, parts: dict[str, Reviews], notes: Notes) -> Corpus:
+        return Corpus(self.options.corpus, in_one_collection(parts, notes), notes, self.format)
+
+
+def corpus_stamp(name: str) -> str | None:
+    """A quick hash of a public corpus or of a path. None if the path does not exist."""
+    return CORPORA[name].digest if name in CORPORA else stamp(Path(name))
+
+
+def _cut(
+    reviews: Reviews, shares: list[float] | None, options: DataOptions, notes: Notes
+) -> dict[str, Reviews]:
+    numbers = splits.file_numbers(reviews.documents.ids)
+    if shares is None:
+        # cv000-899 are the usual corpus with its last tenth held back.
+        is_held_back = numbers is not None and len(numbers) == 1800 and max(numbers)[0] == 899
+        shares = _SHARES_WITHOUT_TEST if options.test or is_held_back else _USUAL_SHARES
+    if max(shares) == sum(shares):
+        return _by_split(reviews, np.full(len(reviews), np.argmax(shares)))
+    how = "in the order of the cvNNN names" if numbers else f"at random with seed {options.seed}"
+    notes.tell(f"Each class is split {how}.")
+    return _by_split(reviews, splits.cut(reviews, shares, options.seed))
+
+
+def _by_split(reviews: Reviews, numbers: Array) -> dict[str, Reviews]:
+    return {split: reviews[numbers == number] for number, split in enumerate(SPLITS)}

@@ -1,0 +1,1 @@
+"""Searches, fits and scores classifiers, on this machine or on a Dask cluster."""

@@ -1,0 +1,125 @@
+"""Evaluates tasks in parallel: for each, search, then fit, then score."""
+
+import itertools
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, as_completed
+from dataclasses import replace
+
+import numpy as np
+
+from harness.arrays import offsets
+from harness.classifiers.config.candidates import Candidate
+from harness.corpus.reviews import Reviews
+from harness.errors import TooLittleData
+from harness.execution.job import Job, JobResult
+from harness.execution.job_cache import JobCache
+from harness.execution.runner import Runner
+from harness.execution.search import RoundResult, SearchPlan, pick_winner, plan_for
+from harness.execution.task import Outcome, Task
+from harness.options import Progress
+from harness.storage.hashing import code_version, digest
+from harness.svmlight.process import NoConvergence
+from harness.text.documents import Documents
+
+
+class Evaluator:
+    """Turns tasks into jobs, and their results into outcomes."""
+
+    def __init__(
+        self,
+        runner: Runner,
+        seed: int,
+        cache: JobCache | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self._runner, self._seed, self._cache, self._progress = runner, seed, cache, progress
+        self._jobs_done, self._jobs_in_all = itertools.count(), 0
+
+    def evaluate(self, tasks: list[Task]) -> Iterator[Outcome]:
+        """Start the tasks, and give their outcomes as they finish. One failure stops no other."""
+        planned = [(task, plan_for(task, self._seed)) for task in tasks]
+        trials = (len(plan.rounds) * len(task.spec.candidates) for task, plan in planned if plan)
+        self._jobs_in_all = len(tasks) + sum(trials)
+        self._report_progress()
+        planned.sort(key=lambda pair: pair[1] is None)  # searches take longest, so they go first
+        started = [self._runner.tasks.submit(self._evaluate, *pair) for pair in planned]
+        return (future.result() for future in as_completed(started))
+
+    def _evaluate(self, task: Task, plan: SearchPlan | None) -> Outcome:
+        outcome = Outcome.without_search(task)
+        try:
+            if plan:
+                outcome = self._search(task, plan)
+            return self._fit_and_score(outcome)
+        except TooLittleData as reason:
+            return replace(outcome, skipped=str(reason))
+        except OSError:  # such as a full disk, which is not this classifier's fault
+            raise
+        except Exception as error:
+            return replace(outcome, failure=error)
+
+    def _search(self, task: Task, plan: SearchPlan) -> Outcome:
+        started = deque(
+            [self._start_trial(task, candidate, *reviews) for reviews in plan.rounds]
+            for candidate in task.spec.candidates
+        )
+        # Results are taken out of the queue, so that only the leading model stays in memory.
+        results = (list(map(_round_result, started.popleft())) for _ in task.spec.candidates)
+        return pick_winner(task, plan, results)
+
+    def _start_trial(
+        self, task: Task, candidate: Candidate, training: Reviews, held_out: Reviews
+    ) -> Future[JobResult]:
+        job = self._job(task, candidate, training, held_out.documents)
+        # A trial on all training reviews is the final model if it wins, which saves a fit.
+        may_be_final = task.returns_model and training is task.training
+        return self._start(replace(job, is_trial=True, returns_model=may_be_final))
+
+    def _fit_and_score(self, outcome: Outcome) -> Outcome:
+        task = outcome.task
+        parts = [part.documents.rows for part in task.scored.values()]
+        rows = np.concatenate([np.empty(0, int), *parts])
+        documents = Documents(task.training.documents.collection, rows)
+        job = self._job(task, outcome.candidate, task.training, documents)
+        job = replace(job, returns_model=task.returns_model, fitted=outcome.fitted)
+        scores, features, fitted = self._start(job).result()
+        by_part = dict(zip(task.scored, np.split(scores, offsets(list(map(len, parts)))[1:-1])))
+        return replace(
+            outcome, scores=by_part, features=features, fitted=fitted, fit_key=job.fit_key
+        )
+
+    def _job(self, task: Task, candidate: Candidate, training: Reviews, scored: Documents) -> Job:
+        classifier, cutoffs = candidate.classifier, task.cutoff_documents
+        if task.saved:
+            key = digest(task.saved.digest, code_version())
+        else:
+            data_files = classifier.features.data_files(training.documents.collection)
+            data = training.digest, cutoffs and cutoffs.digest, list(data_files.values())
+            key = digest(candidate.key, *data, self._seed)
+        return Job(classifier, training, scored, self._seed, key, cutoffs)
+
+    def _start(self, job: Job) -> Future[JobResult]:
+        return self._runner.jobs.submit(self._run, job)
+
+    def _run(self, job: Job) -> JobResult:
+        try:
+            result = (
+                self._cache.run(job, self._runner.run) if self._cache else self._runner.run(job)
+            )
+        except (TooLittleData, NoConvergence):
+            self._report_progress()
+            raise
+        self._report_progress()
+        return result
+
+    def _report_progress(self) -> None:
+        if self._progress:
+            self._progress(next(self._jobs_done), self._jobs_in_all)
+
+
+def _round_result(trial: Future[JobResult]) -> RoundResult:
+    try:
+        return trial.result()
+    except (TooLittleData, NoConvergence) as error:
+        return str(error).splitlines()[0]

@@ -1,1 +1,0 @@
-"""Hold-out, cross-validation, the replication and every search: one evaluator, given splits."""

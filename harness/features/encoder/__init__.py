@@ -1,0 +1,1 @@
+"""The `encoder` feature set, which adds a pretrained model's outputs."""

@@ -1,0 +1,144 @@
+"""A pretrained model's outputs for some reviews. Each is worked out once, and kept in the cache."""
+
+import logging
+import re
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from harness.arrays import Array, Arrays
+from harness.errors import HarnessError
+from harness.features.resources.subjectivity import subjectivity
+from harness.parallel import cancellation
+from harness.storage.cache import Cache, cache_folder
+from harness.storage.hashing import digest
+from harness.text.documents import Collection, Documents
+from harness.text.markup import as_tagged, plain
+
+Output = Literal["verdict", "state"]
+Sentences = tuple[list[str], Array]  # with how subjective each is
+
+DEFAULT_MODEL = "google/flan-t5-base"
+_PINNED = {DEFAULT_MODEL: "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"}
+_PIECES_IN_A_BATCH = 512
+_SECONDS_BETWEEN_NEWS = 30
+
+log = logging.getLogger(__name__)
+_one_at_a_time = threading.Lock()  # the model uses every core
+
+
+@dataclass(frozen=True)
+class ModelOutputs:
+    """What one version of a model makes of each review. It sees no label."""
+
+    model: str
+    version: str
+    output: Output
+    pieces: int
+
+    def of(self, documents: Documents) -> Array:
+        """A row for each document."""
+        known: dict[int, Array] = documents.collection.cached(self, dict)
+        rows = documents.rows.tolist()
+        with _one_at_a_time:
+            new = [row for row in rows if row not in known]
+            known.update(zip(new, self._stored([self._text(documents.collection, n) for n in new])))
+        return np.array([known[row] for row in rows], float)
+
+    def _text(self, collection: Collection, row: int) -> Sentences:
+        """For its state, the model reads a short text as it was written."""
+        text = plain(collection.texts[row])
+        if self.output == "state" and len(text) <= 2 * self.pieces and not as_tagged(text):
+            return [" ".join(text.split())], np.zeros(1)
+        return _sentences(collection, row)
+
+    def _stored(self, texts: list[Sentences]) -> list[Array]:
+        """Each output is stored at once, so an interrupted pass resumes."""
+        store = Cache(cache_folder() / "encoder")
+        code = Path(__file__).with_name("pretrained.py").read_bytes()
+        reader = digest(self.version, self.output, self.pieces, code)
+        keys = [digest(reader, sentences, scores.round(6).tolist()) for sentences, scores in texts]
+        outputs, unread = {}, {}
+        for key, text in zip(keys, texts):
+            if stored := store.get(key):
+                outputs[key] = stored["output"]
+            else:
+                unread[key] = text
+        if unread:
+            outputs |= self._read(unread, store)
+        return [outputs[key] for key in keys]
+
+    def _read(self, texts: dict[str, Sentences], store: Cache) -> Arrays:
+        from harness.features.encoder import acceleration, pretrained
+
+        folder = model_folder(self.model)
+        if folder and model_version(self.model, None) != self.version:
+            raise HarnessError(f"The folder {self.model} has changed since this model was trained.")
+        reader = pretrained.load(str(folder or self.model), self.version, folder is not None)
+        inputs = {key: reader.word_pieces(*texts[key], self.pieces, self.output) for key in texts}
+
+        def read(keys: list[str]) -> Arrays:
+            outputs = dict(zip(keys, reader.read([inputs[key] for key in keys], self.output)))
+            for key, output in outputs.items():
+                store.put(key, {"output": output})
+            return outputs
+
+        outputs: Arrays = {}
+        last_news = time.monotonic()
+        with acceleration.readers() as pool:
+            for batch in pool.map(read, _batches(inputs)):
+                cancellation.check()
+                outputs |= batch
+                if time.monotonic() - last_news > _SECONDS_BETWEEN_NEWS:
+                    log.info("%s has read %d of %d reviews", self.model, len(outputs), len(texts))
+                    last_news = time.monotonic()
+        return outputs
+
+
+def _batches(inputs: dict[str, list[int]]) -> Iterator[list[str]]:
+    """The inputs' keys, in groups of the same length."""
+    by_length = defaultdict(list)
+    for key, pieces in inputs.items():
+        by_length[len(pieces)].append(key)
+    for length, keys in by_length.items():
+        size = max(_PIECES_IN_A_BATCH // length, 1)
+        for start in range(0, len(keys), size):
+            yield keys[start : start + size]
+
+
+def _sentences(collection: Collection, row: int) -> Sentences:
+    """A review's sentences, with punctuation joined on again, and how subjective each is."""
+    tokens = collection.tokens
+    first, last = np.searchsorted(tokens.sentences, tokens.documents[row : row + 2])
+    lines = (re.sub(r" ([.,;:?!)])", r"\1", " ".join(words)) for words in tokens.lines(row))
+    sentences = [re.sub(r'" (.*?) "', r'"\1"', line.replace("( ", "(")) for line in lines]
+    return sentences, subjectivity(collection)[first:last]
+
+
+def model_folder(model: str) -> Path | None:
+    """The folder that a model's name stands for, if it is no name on the hub."""
+    return folder if (folder := Path(model).expanduser()).is_dir() else None
+
+
+def model_version(model: str, revision: str | None) -> str:
+    """What pins a model: its commit on the hub, or a digest of its folder's files."""
+    if folder := model_folder(model):
+        files = sorted(path for path in folder.iterdir() if path.is_file())
+        return _files_digest(tuple((path, path.stat().st_mtime_ns) for path in files))
+    if revision is None and model in _PINNED:
+        return _PINNED[model]
+    from harness.features.encoder import pretrained
+
+    return pretrained.commit(model, revision)
+
+
+@cache
+def _files_digest(files: tuple[tuple[Path, int], ...]) -> str:
+    return digest(*((path.name, digest(path.read_bytes())) for path, _ in files))

@@ -1,0 +1,1 @@
+"""Lexicons, word lists and the subjectivity model that features rely on."""

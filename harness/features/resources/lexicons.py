@@ -1,0 +1,57 @@
+"""Lists of words with a sentiment score: the public ones, and users' own."""
+
+import math
+import re
+from functools import cache
+from pathlib import Path
+
+from harness.downloads.fetch import fetch
+from harness.downloads.pins import OPINION_LEXICON, VADER
+from harness.errors import HarnessError
+from harness.features.resources.word_lists import read_text
+from harness.reading.formats.decoding import split_lines
+from harness.text.markup import plain
+
+_SCORE = r"[-+]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
+_ENTRY = re.compile(rf'"?(.+?)"?\s*[\t ,;]\s*"?({_SCORE})"?')
+
+
+@cache
+def opinion_words() -> dict[str, int]:
+    """Hu and Liu's words, as +1 and -1."""
+    return {
+        line.strip(): 1 if name.startswith("positive") else -1
+        for name, data in fetch(OPINION_LEXICON).items()
+        for line in split_lines(data.decode("cp1252"))
+        if line.strip() and not line.startswith(";")
+    }
+
+
+@cache
+def vader_words() -> dict[str, float]:
+    """VADER's words, with their strengths."""
+    [data] = fetch(VADER).values()
+    return _parse(data.decode(), VADER.name)
+
+
+def read_word_list(path: Path) -> dict[str, float]:
+    """Read a file of word<TAB>score lines."""
+    return _parse(read_text(path), str(path))
+
+
+def _parse(text: str, name: str) -> dict[str, float]:
+    """Where a word is repeated, its last score counts."""
+    scores, is_first = {}, True
+    for number, line in enumerate(split_lines(text), 1):
+        line = "\t".join(line.strip().split("\t")[:2]).rstrip(",;").replace("−", "-")[:500]
+        if re.fullmatch(rf"|#( .*)?|{_SCORE}", line):  # blank, a comment, or a score of no word
+            continue
+        entry = _ENTRY.fullmatch(line)
+        if entry and math.isfinite(score := float(entry[2].replace(",", "."))):
+            scores[" ".join(plain(entry[1]).lower().split())] = score
+        elif not (is_first and re.match(r'(?i)"?(word|term|token)s?\b', line)):  # a header
+            raise HarnessError(f"{name}, line {number} is not word<TAB>score: {line[:60]!r}")
+        is_first = False
+    if not scores:
+        raise HarnessError(f"{name} has no word<TAB>score lines.")
+    return scores

@@ -1,0 +1,1 @@
+"""The named feature sets."""

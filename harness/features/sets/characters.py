@@ -1,0 +1,78 @@
+"""The characters set: runs of letters within words, which survive inflection and misspelling."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from harness.arrays import offsets
+from harness.downloads.pins import Pin
+from harness.errors import SettingError
+from harness.features.base import FeatureSet
+from harness.features.blocks import Block, TermBlock
+from harness.features.counts import Counts
+from harness.features.cutoffs import AtLeast, Selection
+from harness.features.terms import Terms
+from harness.text.documents import Collection
+from harness.text.tokens import number, numbering
+
+_LONGEST = 10
+
+
+@dataclass(frozen=True)
+class CharacterRuns:
+    """The character n-grams of words, with `<` and `>` for a word's start and end."""
+
+    words: Terms
+    shortest: int
+    longest: int
+
+    @property
+    def downloads(self) -> list[Pin]:
+        """The public files that are needed to find the words."""
+        return self.words.downloads
+
+    def counts(self, collection: Collection) -> Counts:
+        """How often each run occurs in each document. Each distinct word is cut up only once."""
+        return collection.cached(self, lambda: self._count(self.words.counts(collection)))
+
+    def find(self, term: str, collection: Collection, row: int) -> list[int]:
+        """The first of a document's tokens that has this run."""
+        pairs = (pair for both in self.words.sentences(collection, row) for pair in zip(*both))
+        return [place for word, place in pairs if term in f"<{word}>"][:1]
+
+    def _count(self, words: Counts) -> Counts:
+        runs = numbering()
+        by_word = [self._runs(f"<{words.words[key]}>") for key in words.keys.tolist()]
+        ids = number((run for own in by_word for run in own), runs)
+        bounds = offsets([*map(len, by_word), 0]).astype(np.int32)  # with the empty last column
+        shape = len(by_word) + 1, len(runs) + 1
+        runs_in_words = csr_array((np.ones(len(ids), np.int32), ids, bounds), shape)
+        return Counts(list(runs), 1, np.arange(len(runs)), words.matrix @ runs_in_words)
+
+    def _runs(self, word: str) -> list[str]:
+        sizes = range(self.shortest, self.longest + 1)
+        return [word[start : start + n] for n in sizes for start in range(len(word) - n + 1)]
+
+
+@dataclass(frozen=True)
+class Characters(FeatureSet):
+    """The runs of two to five characters within words that occur at least four times."""
+
+    shortest: int = 2
+    longest: int = 5
+    counts: bool = False  # frequency instead of presence
+
+    def describe_terms(self) -> str:
+        runs = f"runs of {self.shortest} to {self.longest} characters within words"
+        return f"the {runs} that occur {self._cutoff}"
+
+    def check(self) -> None:
+        if not self.shortest <= self.longest <= _LONGEST:
+            raise SettingError(
+                f"longest must lie between shortest and {_LONGEST}.", "longest", "shortest"
+            )
+
+    def blocks(self) -> list[Block]:
+        runs = CharacterRuns(Terms(cleaning=self.cleaning), self.shortest, self.longest)
+        return [TermBlock(Selection(runs, AtLeast(self.min_count)), self.counts or self.tfidf)]

@@ -1,0 +1,73 @@
+"""Sums over two opinion lexicons, through which words that training never saw still count."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from harness.arrays import Array, Arrays, Sparse
+from harness.corpus.reviews import Reviews
+from harness.downloads.pins import OPINION_LEXICON, VADER, Pin
+from harness.features.blocks import Term
+from harness.features.marks import is_denied
+from harness.features.resources.lexicons import opinion_words, vader_words
+from harness.text.documents import Collection, Documents
+
+_NAMES = [
+    f"sum: {denial}{side} in {lexicon}"
+    for lexicon in ("the opinion lexicon", "VADER")
+    for denial in ("", "denied ")
+    for side in ("praise", "blame")
+]
+_VADER_UNIT = 2  # the strength of an ordinary word
+
+
+@dataclass(frozen=True)
+class LexiconSums:
+    """The roots of a review's sums of praise and of blame, with those that are denied apart."""
+
+    scale: float
+
+    @property
+    def downloads(self) -> list[Pin]:
+        return [OPINION_LEXICON, VADER]
+
+    def fit(self, training: Reviews, cutoff_documents: Documents) -> "_FittedSums":
+        return _FittedSums(self.scale, np.count_nonzero(_sums(cutoff_documents), axis=0))
+
+    def restore(self, arrays: Arrays) -> "_FittedSums":
+        return _FittedSums(self.scale, arrays["totals"])
+
+
+@dataclass(frozen=True)
+class _FittedSums:
+    scale: float
+    totals: Array
+
+    def transform(self, documents: Documents) -> Sparse:
+        return csr_array((self.scale * np.sqrt(_sums(documents))).astype(np.float32))
+
+    def names(self, columns: Array) -> list[str]:
+        return [_NAMES[column] for column in columns]
+
+    def term(self, column: int) -> Term | None:
+        return None
+
+    def to_arrays(self) -> Arrays:
+        return {"totals": self.totals}
+
+
+def _sums(documents: Documents) -> Array:
+    collection = documents.collection
+    return np.asarray(collection.cached("sums", lambda: _add_up(collection))[documents.rows])
+
+
+def _add_up(collection: Collection) -> Array:
+    tokens, count = collection.tokens, len(collection.texts)
+    cells = 4 * tokens.document_numbers() + 2 * is_denied(tokens)
+    sums = []
+    for lexicon, unit in ((opinion_words(), 1), (vader_words(), _VADER_UNIT)):
+        by_word = np.array([lexicon.get(word, 0) / unit for word in tokens.words.names])
+        scores = by_word.take(tokens.words.ids)
+        sums.append(np.bincount(cells + (scores < 0), np.abs(scores), 4 * count).reshape(count, 4))
+    return np.hstack(sums)

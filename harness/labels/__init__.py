@@ -1,0 +1,1 @@
+"""Classes, how labels resolve to them, and measures of a classifier's answers."""

@@ -1,0 +1,26 @@
+"""Normalises how labels are spelled."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+FASTTEXT_PREFIX = "__label__"
+NUMBER = re.compile(r"[+-]?\d{1,9}([.,]\d+)?(e[+-]\d\d)?")
+
+_MISSING = {"na", "n/a", "#n/a", "nan", "null", "none", "?"}
+
+
+@lru_cache(maxsize=4096)
+def spelling(label: str) -> str:
+    """One spelling for labels that differ only in case, spacing or number format."""
+    label = unicodedata.normalize("NFKC", label).casefold().replace("−", "-")
+    label = " ".join(label.split()).removeprefix(FASTTEXT_PREFIX)
+    if NUMBER.fullmatch(label):
+        return f"{float(label.replace(',', '.')):.12g}"
+    return "" if label in _MISSING else label
+
+
+def as_typed(label: str) -> str:
+    """A label as outputs spell it: as the user did, but on one line and without a prefix."""
+    label = " ".join(unicodedata.normalize("NFC", label).split())
+    return re.sub(f"(?i)^{FASTTEXT_PREFIX}", "", label)

@@ -1,0 +1,1 @@
+"""Thread pools that can be cancelled, and forked helper processes."""

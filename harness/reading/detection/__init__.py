@@ -1,0 +1,1 @@
+"""Detects a file's format, separator, quoting, header and columns."""

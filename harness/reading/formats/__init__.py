@@ -1,0 +1,1 @@
+"""Decodes each file format into rows of text cells."""

@@ -1,0 +1,31 @@
+"""Texts that were exported with backslash escapes, such as `\\n` for a line break."""
+
+import json
+import re
+from collections.abc import Iterable
+
+from harness.reading.formats.decoding import printable
+
+_ESCAPE = re.compile(r"""\\[nrt"'\\]|(?:\\u[0-9a-fA-F]{4})+""")
+_TELLING = re.compile(r"""\\(?:n(?![a-z])|["']|u[0-9a-fA-F]{4})""")  # not as in C:\new
+_MEANINGS = {"n": "\n", "r": "\n", "t": " "}
+_LEAST_SHARE = 0.8  # of all backslashes; the others are typed ones, as in :-\
+
+
+def are_escaped(texts: Iterable[str]) -> bool:
+    """Whether these texts' backslashes are nearly all escapes."""
+    joined = "\n".join(text for text in texts if "\\" in text)
+    rest, escapes = _ESCAPE.subn("", joined)
+    return bool(_TELLING.search(joined)) and escapes >= _LEAST_SHARE * (escapes + rest.count("\\"))
+
+
+def unescape(text: str) -> str:
+    """The text with its escapes resolved."""
+    return _ESCAPE.sub(_resolve, text) if "\\" in text else text
+
+
+def _resolve(escape: re.Match[str]) -> str:
+    letter = escape[0][1]
+    if letter == "u":
+        return printable(json.loads(f'"{escape[0]}"'))
+    return _MEANINGS.get(letter, letter)

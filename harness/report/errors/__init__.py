@@ -1,0 +1,1 @@
+"""Error analysis: the most-missed reviews, and what they have in common."""

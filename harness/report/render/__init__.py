@@ -1,0 +1,1 @@
+"""Turns templates into a Markdown report and a self-contained HTML page."""

@@ -1,0 +1,146 @@
+"""The sentences that are worded from a run's figures, so that they hold for any run."""
+
+from harness.errors import plural
+from harness.report.paper import PAPER
+from harness.report.run import Run
+from harness.report.statistics import SIGNIFICANCE
+from harness.report.tables.accuracy import REFERENCE
+from harness.report.tables.table import Row, Tables
+
+_COMPARED = {
+    "bigrams": "bigrams alone",
+    "unigrams_pos": "unigrams with part-of-speech tags",
+    "adjectives": "adjectives alone",
+    "top_unigrams": "as many top unigrams as there are adjectives",
+}
+
+
+def summary(run: Run, tables: Tables, states_overlap: bool = False) -> list[str]:
+    """The sentences that open a report: the leading classifier, and how sure its score is."""
+    split = run.final_split
+    if split is None:
+        return ["No labelled reviews were held out, so there is no accuracy on unseen reviews yet."]
+    rows = [row for row in tables["accuracy"].rows if split in row]
+    # Picking the leader by its test score would flatter it, so validation picks where it can.
+    picked_on = "validation" if all("validation" in row for row in rows) else split
+    best = max(rows, key=lambda row: row[picked_on])
+    name = best["classifier"]
+    count = len(run.answers[split][name]) // (run.repeats or 1)
+    reviews = plural(count, f"{split} review" if run.names_splits else "review")
+    sentences = [
+        f"The {name} classifier labels {_with_interval(best, split)} of the {reviews} correctly."
+    ]
+    if caveat := best.get("caveat"):
+        sentences.append(f"That flatters: {caveat}.")
+    if others := [r for r in rows if r["classifier"] in (REFERENCE, "baseline") and r is not best]:
+        scores = (f"{other['classifier']} gets {_percent(other[split])}" for other in others)
+        sentences.append(f"On the same reviews, {' and '.join(scores)}.")
+    if "balance" in tables:
+        majority = _percent(tables["balance"].rows[0]["majority_rate"])
+        sentences.append(f"Always naming the largest class would get {majority}.")
+    if len(rows) > 1 and picked_on == split:
+        sentences.append(f"Of the {len(rows)} classifiers, {name} has the highest such score.")
+    elif len(rows) > 1:
+        sentences.append(
+            f"Of the {len(rows)} classifiers, {name} was picked for its validation score "
+            f"({_percent(best[picked_on])}), and not for its test score."
+        )
+    if best.get("chosen_on") == split:
+        sentences.append(f"The settings of {name} were chosen on those reviews, so it flatters.")
+    if split in run.corpus.parts:
+        sentences += _overlap(split, run.corpus.parts[split].overlap, states_overlap)
+    return [*sentences, *_noise(tables, split, best, count)]
+
+
+def _overlap(split: str, copies: int | None, states_none: bool) -> list[str]:
+    earlier = "training or validation" if split == "test" else "training"
+    if copies is None:
+        return [f"Whether their texts are also in {earlier} could not be checked."]
+    if copies:
+        return [
+            f"The texts of {copies:,} of those reviews are also in {earlier}, which may flatter."
+        ]
+    return [f"None of their texts is in {earlier}."] if states_none else []
+
+
+def _noise(tables: Tables, split: str, best: Row, count: int) -> list[str]:
+    reach = (best[f"{split}_high"] - best[f"{split}_low"]) / 2
+    sentence = (
+        f"With {plural(count, 'review')}, such a score is uncertain by about ±{reach:.1f} points"
+    )
+    tests = tables["significance"].where(split=split).rows
+    if not tests:
+        return [f"{sentence}, and smaller differences may be noise."]
+    clear = [row["classifier"] for row in tests if row["p_Holm"] < SIGNIFICANCE]
+    if not clear:
+        return [f"{sentence}: no difference from {REFERENCE} is more than noise could give."]
+    if len(clear) == len(tests):
+        return [f"{sentence}; every difference from {REFERENCE} is beyond noise."]
+    share = "most" if 2 * len(clear) < len(tests) else "some"
+    return [
+        f"{sentence}, so {share} differences from {REFERENCE} are within noise: "
+        f"all but {'that' if len(clear) == 1 else 'those'} of {', '.join(clear)}."
+    ]
+
+
+def comparison(run: Run, tables: Tables) -> list[str]:
+    """The sentences that set this run beside Pang et al.'s results, if it can stand beside them."""
+    if not run.has_pang_and_lees_reviews:
+        return []
+    split = run.final_split or ""
+    ours = {row["classifier"]: row for row in tables["accuracy"].rows if split in row}
+    tests = {row["classifier"]: row for row in tables["significance"].where(split=split).rows}
+    theirs = PAPER[REFERENCE].svm
+    sentences = [
+        f"Pang et al.'s best result was {theirs}%, from an SVM on the presence of unigrams."
+    ]
+    if row := ours.get(REFERENCE):
+        low, high = row[f"{split}_low"], row[f"{split}_high"]
+        place = "below" if theirs < low else "above" if theirs > high else "inside"
+        sentences.append(
+            f"Here unigrams score {_with_interval(row, split)} on {split}; "
+            f"their figure lies {place} that interval."
+        )
+    for name, described in _COMPARED.items():
+        if name in tests:
+            gap = PAPER[name].svm - theirs
+            start = f"In the paper, {described} scored {_against(gap)} all unigrams"
+            sentences.append(f"{start}; {_our_gap(tests[name], gap)}.")
+    for row in tables["baseline"].where(classifier="baseline", split=split).rows:
+        if "ties_given" in row:
+            sentences.append(
+                "With ties broken, their three word lists scored 58% to 69%, and ours scores "
+                f"{_percent(row['ties_given'])}."
+            )
+    if test := tests.get("optimized"):
+        sentences.append(f"The optimized set is not one of theirs; {_our_gap(test)}.")
+    return sentences if len(sentences) > 1 else []
+
+
+def _our_gap(test: Row, their_gap: float = 0) -> str:
+    verdict = "beyond" if test["p_Holm"] < SIGNIFICANCE else "within"
+    agreement = test["lead"] * their_gap
+    direction = ""
+    if agreement:
+        direction = "the same direction, " if agreement > 0 else "the other way, "
+    gap = _against(test["lead"])
+    return f"here {test['classifier']} is {gap} unigrams ({direction}{verdict} noise)"
+
+
+def _against(gap: float) -> str:
+    if not gap:
+        return "level with"
+    return f"{_figure(abs(gap))} points {'above' if gap > 0 else 'below'}"
+
+
+def _figure(value: float) -> str:
+    return f"{value:.2f}".removesuffix("0")
+
+
+def _percent(value: float) -> str:
+    return f"{_figure(value)}%"
+
+
+def _with_interval(row: Row, split: str) -> str:
+    low, high = row[f"{split}_low"], row[f"{split}_high"]
+    return f"{_percent(row[split])} (95% interval {low:.1f} to {high:.1f})"

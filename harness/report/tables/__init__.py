@@ -1,0 +1,1 @@
+"""The tables that several studies share, and how a table is printed."""

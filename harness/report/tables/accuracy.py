@@ -1,0 +1,130 @@
+"""The tables of counts, accuracies and tests."""
+
+from collections.abc import Iterator
+
+from harness.labels.classes import NEGATIVE, POSITIVE, TIE_NAME
+from harness.report.paper import PAPER
+from harness.report.run import Answers, Run
+from harness.report.statistics import percent, rate, spread_of
+from harness.report.tables.by_class import accuracy_misleads, balance
+from harness.report.tables.significance import accuracy_columns, caveats, paired_tests
+from harness.report.tables.table import Row, Table, Tables
+
+REFERENCE = "unigrams"
+
+
+def headline(run: Run) -> Tables:
+    """The accuracies, and the recall of each class where accuracy alone would mislead."""
+    if accuracy_misleads(run):
+        return {"accuracy": accuracy(run), "balance": balance(run)}
+    return {"accuracy": accuracy(run)}
+
+
+def splits(run: Run) -> Table:
+    """The number of reviews of each class in each split."""
+    parts, rows = run.corpus.parts, []
+    headings = {f"class_{n}": name for n, name in enumerate(run.classes.names, 1)}
+    for split, part in parts.items():
+        row: Row = {"split": split}
+        if run.is_polar:
+            row |= {"positive": part.class_sizes[POSITIVE], "negative": part.class_sizes[NEGATIVE]}
+        else:
+            row |= zip(headings, part.class_sizes)
+        if any(other.unlabelled for other in parts.values()):
+            row["unlabelled"] = part.unlabelled
+        if any(other.overlap for other in parts.values()):
+            row["repeats"] = part.overlap
+        rows.append(row)
+    return Table.of(rows).headed(headings)
+
+
+def feature_counts(run: Run) -> Table:
+    """Each classifier's number of features, beside the paper's."""
+    rows = []
+    for name in run.results.scored:
+        record = run.results.records[name]
+        row: Row = {"classifier": name, "features": record.features}
+        if run.has_texts:
+            is_theirs = name in PAPER and not record.table and run.has_pang_and_lees_reviews
+            row["paper"] = PAPER[name].features if is_theirs else None
+        rows.append(row)
+    return Table.of(rows).titled("Features")
+
+
+def accuracy(run: Run) -> Table:
+    """Each classifier's accuracy on each split, with ties counted wrong."""
+    shown = run.splits
+    if set(run.answers.get("train", ())) == {"baseline"}:  # its own table has that figure
+        shown = run.held_out
+    rows = []
+    for name in run.results.scored:
+        row: Row = {"classifier": name}
+        for split in shown:
+            if name in run.answers[split]:
+                row |= accuracy_columns(run, split, name, split)
+        rows.append(row | caveats(run, name, "validation"))
+    intervals = [f"{split}{end}" for split in shown for end in ("", "_low", "_high")]
+    return Table.of(rows, "classifier", *intervals).titled("Accuracy, with 95% intervals")
+
+
+def by_fold(run: Run) -> Table:
+    """Each classifier's accuracy in each fold."""
+    rows = []
+    for name in run.results.scored:
+        row: Row = {"classifier": name}
+        for fold in run.corpus.parts:
+            answers = run.answers[fold][name]
+            row[fold] = percent(answers.right, len(answers))
+        rows.append(row)
+    return Table.of(rows)
+
+
+def spread(run: Run) -> Table:
+    """The mean of each classifier's accuracies in the folds, and how far they lie apart."""
+    return Table.of(
+        {"classifier": name} | spread_of(run.fold_accuracies(name)) for name in run.results.scored
+    ).titled("Accuracy from fold to fold")
+
+
+def baseline(run: Run) -> Table:
+    """Right, wrong and tied counts for every classifier that counts words."""
+    table = Table.of(_word_count_rows(run), "classifier", "split", "right", "wrong", "tied")
+    return table.titled("Counting words")
+
+
+def _word_count_rows(run: Run) -> Iterator[Row]:
+    for name in run.results.scored:
+        if not run.details(name).word_list:
+            continue
+        training = run.answers.get("train", {}).get(name)
+        favoured = _favoured_by_ties(training) if training else None
+        for split in run.splits:
+            if not (answers := run.answers[split].get(name)):
+                continue
+            right, tied, total = answers.right, answers.tied, len(answers)
+            row: Row = {"classifier": name, "split": split, "right": right}
+            row |= {"wrong": total - right - tied, "tied": tied} | rate("ties_wrong", right, total)
+            if favoured:
+                row |= rate("ties_given", right + answers.count(favoured, TIE_NAME), total)
+                row["given_to"] = favoured
+            yield row
+
+
+def _favoured_by_ties(training: Answers) -> str:
+    """The class with more tied reviews; of equals, the larger class, or else positive."""
+
+    def claim(label: str) -> tuple[int, int]:
+        return training.count(label, TIE_NAME), int((training.labels == label).sum())
+
+    return max(("pos", "neg"), key=claim)
+
+
+def significance(run: Run) -> Table:
+    """A paired test of each classifier against unigrams, with Holm's correction by split."""
+    table: list[Row] = []
+    for split in run.held_out:
+        if REFERENCE in run.answers[split]:
+            others = [name for name in run.answers[split] if name != REFERENCE]
+            for name, test in zip(others, paired_tests(run, split, others, REFERENCE)):
+                table.append({"classifier": name, "split": split} | test)
+    return Table.of(table, "classifier", "split")

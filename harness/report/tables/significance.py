@@ -1,0 +1,40 @@
+"""One classifier's accuracy with its interval, and paired tests between classifiers."""
+
+from harness.report.run import Run
+from harness.report.statistics import corrected_t, holm, mcnemar, percent, rate
+from harness.report.tables.table import Row
+
+
+def accuracy_columns(run: Run, split: str, name: str, column: str) -> Row:
+    """A Wilson interval; or one that allows for repeated folds, which score a review many times."""
+    if not (run.folding and run.folding.repeats):
+        answers = run.answers[split][name]
+        return rate(column, answers.right, len(answers))
+    mean, reach, _ = corrected_t(run.fold_accuracies(name), run.folding.folds)
+    ends = {f"{column}_low": max(mean - reach, 0), f"{column}_high": min(mean + reach, 1)}
+    return {key: percent(share) for key, share in ({column: mean} | ends).items()}
+
+
+def caveats(run: Run, name: str, column: str) -> Row:
+    """The cells that mark a score as optimistic. `column` is the score that a search saw."""
+    record = run.results.records[name]
+    is_chosen = record.judged_on in ("validation", "all folds")
+    row: Row = {"chosen_on": column} if is_chosen else {}
+    return row | {"caveat": record.caveat} if record.caveat else row
+
+
+def paired_tests(run: Run, split: str, names: list[str], reference: str) -> list[Row]:
+    """Each of some classifiers against one, on the same reviews."""
+    rows = [_paired_test(run, split, name, reference) for name in names]
+    return [row | {"p_Holm": p} for row, p in zip(rows, holm([row["p"] for row in rows]))]
+
+
+def _paired_test(run: Run, split: str, name: str, reference: str) -> Row:
+    if run.folding and run.folding.repeats:
+        pairs = zip(run.fold_accuracies(name), run.fold_accuracies(reference))
+        mean, _, p = corrected_t([ours - theirs for ours, theirs in pairs], run.folding.folds)
+        return {"lead": percent(mean), "p": p}
+    ours, theirs = (run.answers[split][n].is_right for n in (name, reference))
+    wins, losses = int((ours & ~theirs).sum()), int((theirs & ~ours).sum())
+    lead = percent(wins - losses, len(ours))
+    return {"lead": lead, "wins": wins, "losses": losses, "p": mcnemar(wins, losses)}

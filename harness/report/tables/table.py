@@ -1,0 +1,155 @@
+"""A table of figures, and the ways to print it. Users' text stays text in every one."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from textwrap import fill
+from typing import Any
+
+from harness.errors import UsageError
+from harness.plain_text import one_line
+from harness.report.tables.headings import HEADINGS
+from harness.storage.spreadsheets import guard, to_csv
+
+Row = dict[str, Any]
+
+CHOSEN_MARK, CAVEAT_MARK = "†", "‡"
+_CHOSEN_NOTE = "The score that its settings were chosen on, so it flatters."
+
+_MARKDOWN = re.compile(
+    r"[\\`*\[\]<>|#&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE
+)
+_HEADING_WIDTH = 12
+_ESCAPING_TWINS = {"latex_raw": "latex", "unsafehtml": "html"}
+
+
+def escape_markdown(text: str) -> str:
+    """The text on one line, with nothing that Markdown would take for markup."""
+    return _MARKDOWN.sub(r"\\\g<0>", one_line(text))
+
+
+def check_format(style: str) -> None:
+    """Raise unless tabulate has this format."""
+    from tabulate import tabulate_formats
+
+    if style not in tabulate_formats:
+        raise UsageError(f"There is no format {style!r}. There are: {', '.join(tabulate_formats)}.")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of figures. Columns `x_low` and `x_high` are an interval, and print in `x`'s cell."""
+
+    columns: list[str]
+    rows: list[Row]
+    headings: dict[str, str] = field(default_factory=dict)  # what people see for some columns
+    title: str = ""  # a command prints the tables that have one
+
+    @classmethod
+    def of(cls, rows: Iterable[Row], *first_columns: str) -> "Table":
+        """A table with every column that its rows have, these ones first."""
+        listed = list(rows)
+        names = dict.fromkeys([*first_columns, *(name for row in listed for name in row)])
+        return cls(list(names), listed)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def where(self, **wanted: object) -> "Table":
+        """The rows with these values, without those columns."""
+        rows = [row for row in self.rows if all(row.get(k) == v for k, v in wanted.items())]
+        return replace(self, columns=[n for n in self.columns if n not in wanted], rows=rows)
+
+    def transposed(self, name: str) -> "Table":
+        """A row for each column but the first, whose values become the headings."""
+        first, *others = self.columns
+        headings = {f"column_{n}": str(row[first]) for n, row in enumerate(self.rows)}
+        rows = ({name: c} | dict(zip(headings, (row.get(c) for row in self.rows))) for c in others)
+        return Table.of(rows).headed(headings)
+
+    def headed(self, headings: dict[str, str]) -> "Table":
+        """The same table, with these headings for people to read."""
+        return replace(self, headings=self.headings | headings)
+
+    def titled(self, title: str) -> "Table":
+        """The same table, to be printed under this title."""
+        return replace(self, title=title)
+
+    @property
+    def notes(self) -> list[str]:
+        """What the marks in its cells mean."""
+        notes = [f"{CHOSEN_MARK} {_CHOSEN_NOTE}"] * any(
+            row.get("chosen_on") in self.columns for row in self.rows
+        )
+        cells = (cell for row in self.rows for cell in row.items())
+        caveats = dict.fromkeys(text for name, text in cells if name.endswith("caveat"))
+        return notes + [f"{CAVEAT_MARK} This flatters: {caveat}." for caveat in caveats]
+
+    def to_csv(self) -> str:
+        """The table as CSV."""
+        return to_csv([self.columns, *([row.get(c) for c in self.columns] for row in self.rows)])
+
+    def to_text(self, style: str = "simple") -> str:
+        """The table in one of tabulate's formats."""
+        from tabulate import tabulate  # slow to import, and `predict` prints no table
+
+        hidden = ("_low", "_high", "chosen_on", "caveat")
+        shown = [name for name in self.columns if not name.endswith(hidden)]
+        shown = [c for c in shown if not self or any(row.get(c) is not None for row in self.rows)]
+        escape = _escape_for(style)
+        columns = [[escape(cell) for cell in self._cells(name)] for name in shown]
+        is_numeric = [any(_is_number(row.get(name)) for row in self.rows) for name in shown]
+        headings = [escape(self._heading(name)) for name in shown]
+        if style == "simple":  # a terminal is narrow
+            widths = (max([_HEADING_WIDTH, *map(len, cells)]) for cells in columns)
+            headings = [
+                fill(h, width, break_long_words=False) for h, width in zip(headings, widths)
+            ]
+        return tabulate(
+            zip(*columns),
+            headings,
+            _ESCAPING_TWINS.get(style, style),
+            disable_numparse=True,
+            colalign=["right" if numeric else "left" for numeric in is_numeric] if self else None,
+        )
+
+    def _heading(self, name: str) -> str:
+        return self.headings.get(name) or HEADINGS.get(name) or name.replace("_", " ")
+
+    def _cells(self, name: str) -> list[str]:
+        values = [row.get(name) for row in self.rows]
+        fractions = [value for value in values if isinstance(value, float)]
+        decimals = next((n for n in (1, 2, 3) if all(round(v, n) == v for v in fractions)), 4)
+        cells = []
+        for row, value in zip(self.rows, values):
+            cell = _spelled(value, decimals)
+            if value is not None and f"{name}_low" in row:
+                cell += f" ({row[f'{name}_low']:.1f}–{row[f'{name}_high']:.1f})"
+            marks = CHOSEN_MARK * (row.get("chosen_on") == name)
+            has_caveat = "caveat" in row or f"{name}_caveat" in row
+            marks += CAVEAT_MARK * (has_caveat and isinstance(value, float))
+            cells.append(f"{marks} {cell}" if marks else cell)
+        return cells
+
+
+Tables = dict[str, Table]
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def _spelled(value: object, decimals: int) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else ""
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, float):
+        return "<0.0001" if 0 < value < 0.00005 else f"{value:,.{decimals}f}"
+    return "" if value is None else str(value)
+
+
+def _escape_for(style: str) -> Callable[[str], str]:
+    if style in ("pipe", "github"):
+        return escape_markdown
+    return (lambda cell: str(guard(one_line(cell)))) if style == "tsv" else one_line

@@ -1,0 +1,1 @@
+"""What a results folder holds, as types, and how older formats are converted."""

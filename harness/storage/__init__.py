@@ -1,0 +1,1 @@
+"""Files on disk: the workspace's journal, caches, archives and temporary files."""

@@ -1,0 +1,64 @@
+"""Large files that are handed from one step to the next on the disk, and not in memory."""
+
+import os
+import shutil
+import tempfile
+import uuid
+import weakref
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, BinaryIO, Self
+
+from harness.storage.hashing import file_digest
+
+
+class TempFile:
+    """A temporary file that never changes. It is deleted when nothing refers to it any more."""
+
+    def __init__(self, pieces: Iterable[bytes] = (), folder: Path | None = None) -> None:
+        self.path = Path(folder or tempfile.gettempdir(), f"harness-{uuid.uuid4().hex}")
+        weakref.finalize(self, self.path.unlink, missing_ok=True)
+        self._is_private = folder is None  # all users share the system's temporary folder
+        opener = partial(os.open, mode=0o600 if self._is_private else 0o666)
+        with open(self.path, "xb", opener=opener) as file:
+            file.writelines(pieces)
+
+    @classmethod
+    def moved(cls, path: Path, folder: Path | None) -> Self:
+        """Rename a file inside `folder` to a new temporary file."""
+        temporary = cls(folder=folder)
+        os.replace(path, temporary.path)
+        if temporary._is_private:
+            temporary.path.chmod(0o600)
+        return temporary
+
+    @property
+    def size(self) -> int:
+        """The file's length in bytes."""
+        return self.path.stat().st_size
+
+    def open(self) -> BinaryIO:
+        """The file, for reading."""
+        return self.path.open("rb", buffering=2**20)
+
+    def read(self) -> bytes:
+        """The whole content."""
+        return self.path.read_bytes()
+
+    def link_to(self, path: Path) -> None:
+        """Hard-link the file at another path, or copy it there if it cannot be linked."""
+        if not self._is_private:  # a link would share the private permissions
+            with suppress(OSError):  # a file system without links
+                return os.link(self.path, path)
+        shutil.copyfile(self.path, path)
+        return None
+
+    @cached_property
+    def digest(self) -> str:
+        """The SHA-256 of the file's content."""
+        return file_digest(self.path)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return TempFile, ([self.read()],)

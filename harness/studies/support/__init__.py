@@ -1,0 +1,1 @@
+"""What the studies share: choosing classifiers, running them and recording results."""

@@ -1,0 +1,156 @@
+"""One run of a study: it evaluates tasks, and enters their outcomes in the results."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from harness.classifiers.config.spec import Spec
+from harness.corpus.corpus import Corpus
+from harness.errors import HarnessError
+from harness.execution.evaluator import Evaluator
+from harness.execution.job_cache import JobCache
+from harness.execution.runner import runner_for
+from harness.execution.task import Outcome, Task
+from harness.options import Options
+from harness.results.details import Details
+from harness.results.schema import Results
+from harness.storage.archives import stamp
+from harness.storage.hashing import digest
+from harness.storage.temp_files import TempFile
+from harness.storage.workspace import Workspace
+from harness.studies.support.records import (
+    empty_record,
+    prediction_rows,
+    scored_record,
+    search_details,
+)
+from harness.studies.support.selection import Selection
+from harness.svmlight.process import RunLocation
+
+Failures = dict[str, Exception]  # by classifier
+ModelOutputs = tuple[Details, dict[str, TempFile]]  # for the report, and files by their paths
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Experiment:
+    """What `Study.run` works with. Nothing is visible in the workspace until the run commits."""
+
+    workspace: Workspace
+    corpus: Corpus
+    results: Results
+    options: Options
+    selection: Selection
+    models: Results  # the hold-out study's current results, if the study uses its saved models
+    failures: Failures = field(default_factory=dict)
+
+    @property
+    def cache(self) -> JobCache:
+        """The workspace's finished jobs."""
+        return JobCache(self.workspace.hidden)
+
+    def specs(self, defaults: Sequence[str] = (), present: Sequence[str] = ()) -> list[Spec]:
+        """The classifiers that the user named, or else these."""
+        specs = self.selection.specs(self.corpus.format, defaults, present)
+        self.workspace.protect(path for spec in specs for path in spec.file_digests)
+        return specs
+
+    @contextmanager
+    def evaluating(self, tasks: list[Task]) -> Iterator[Iterator[Outcome]]:
+        """Start the tasks, and give their outcomes as they finish."""
+        run, seed = self.options.run, self.results.options.seed
+        location = RunLocation(self.workspace.root / "bin", self.workspace.scratch)
+        with runner_for(tasks, location, run.jobs, run.scheduler) as runner:
+            yield Evaluator(runner, seed, self.cache, run.progress).evaluate(tasks)
+
+    def score(
+        self, tasks: list[Task], model_outputs: Callable[[Outcome], ModelOutputs] | None = None
+    ) -> None:
+        """Evaluate and record tasks, and say which were skipped. Raises if none has a result."""
+        self.record(tasks, model_outputs)
+        self.report_skipped([task.spec.name for task in tasks])
+
+    def record(
+        self, tasks: list[Task], model_outputs: Callable[[Outcome], ModelOutputs] | None = None
+    ) -> None:
+        """Evaluate and record the tasks of each classifier that is not already up to date.
+
+        `model_outputs` is called for each trained model, while other jobs are still running.
+        """
+        by_name = defaultdict(list)
+        for task in tasks:
+            by_name[task.spec.name].append(task)
+        due = {name: own for name, own in by_name.items() if not self._is_up_to_date(own[-1].spec)}
+        outcomes: dict[Task, Outcome] = {}
+        outputs: dict[str, ModelOutputs] = {}
+        if due:
+            with self.evaluating([task for own in due.values() for task in own]) as finished:
+                for outcome in finished:
+                    outcomes[outcome.task] = outcome
+                    if model_outputs and outcome.has_scores:
+                        outputs[outcome.task.spec.name] = model_outputs(outcome)
+        for name, own in due.items():
+            self._enter([outcomes[task] for task in own], outputs.get(name, (Details(), {})))
+
+    def report_skipped(self, names: list[str]) -> None:
+        """Say which of these classifiers were skipped. Raises if none of them has a result."""
+        records = {name: self.results.records[name] for name in names if name not in self.failures}
+        skipped = [
+            f"{name}: {record.skipped}" for name, record in records.items() if record.skipped
+        ]
+        if len(skipped) == len(records):
+            raise_failures(self.failures)
+            raise HarnessError("Nothing could be trained:\n  " + "\n  ".join(skipped))
+        for line in skipped:
+            log.warning("Skipped %s.", line)
+
+    def _key(self, spec: Spec) -> str:
+        return digest(spec.key, self.corpus.digest, self.results.options.seed)
+
+    def _is_up_to_date(self, spec: Spec) -> bool:
+        """Whether training again would give the record and the files that are already there."""
+        record = self.results.records.get(spec.name)
+        if record is None or record.is_stale or record.key != self._key(spec):
+            return False
+        has_same_inputs = empty_record(self.workspace, spec).inputs.items() <= record.inputs.items()
+        inputs_exist = all(stamp(self.workspace.locate(path)) for path in record.inputs)
+        return has_same_inputs and inputs_exist and all(map(self.workspace.is_intact, record.files))
+
+    def _enter(self, outcomes: list[Outcome], outputs: ModelOutputs) -> None:
+        """Enter one classifier's outcomes: one for a hold-out run, or one for each fold."""
+        spec, (details, files) = outcomes[-1].task.spec, outputs
+        if errors := [outcome.failure for outcome in outcomes if outcome.failure]:
+            self.failures[spec.name] = errors[0]
+            # The message may name paths, so it stays out of the report.
+            failed = empty_record(self.workspace, spec, skipped="it failed")
+            self.results.records.setdefault(spec.name, failed)
+            return
+        is_folded = len(outcomes) > 1
+        outcomes = [o for o in outcomes if not (o.skipped and o.task.is_optional)] or outcomes
+        record = scored_record(self.workspace, outcomes, is_folded)
+        record.key, record.files = self._key(spec), list(files)
+        rows = []
+        if not record.skipped:
+            details = search_details(details, outcomes, is_folded)
+            rows = [row for outcome in outcomes for row in prediction_rows(outcome)]
+        for path, file in files.items():
+            self.workspace.stage(path, file)
+        for earlier in (self.results.records.get(spec.name), self.results.untrained.get(spec.name)):
+            for path in set(earlier.files if earlier else ()) - files.keys():
+                self.workspace.discard(path)
+        self.results.put(spec.name, record, details, rows)
+
+
+def raise_failures(failures: Failures) -> None:
+    """Raise one error for all classifiers that failed, if any did."""
+    by_message = defaultdict(list)
+    for name, error in failures.items():
+        if not isinstance(error, HarnessError):
+            raise error
+        by_message[str(error)].append(name)
+    if by_message:
+        lines = (f"{', '.join(names)} failed: {message}" for message, names in by_message.items())
+        raise HarnessError("\n".join(lines)) from next(iter(failures.values()))

@@ -1,0 +1,108 @@
+"""Turns a classifier's outcomes into its record, its details and its rows of predictions."""
+
+import platform
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+from harness.classifiers.config.catalogue import CLASSIFIERS
+from harness.classifiers.config.settings import saved_settings
+from harness.classifiers.config.spec import Spec
+from harness.classifiers.saved_model import saved_sets
+from harness.errors import EXTRAS
+from harness.execution.task import Outcome
+from harness.results.details import Details
+from harness.results.predictions import Prediction, format_scores
+from harness.results.schema import Record
+from harness.storage.workspace import Workspace
+from harness.version import __version__
+
+_installed_version = cache(metadata.version)
+
+
+def empty_record(
+    workspace: Workspace, spec: Spec, data_files: dict[Path, str] | None = None, skipped: str = ""
+) -> Record:
+    """A record of what a classifier is made from, with no scores."""
+    files = spec.file_digests | (data_files or {})
+    inputs = {workspace.relative(path): content for path, content in files.items()}
+    learner = CLASSIFIERS[spec.kind].learner.partition(".")[0]
+    record = Record(spec.kind, learner, inputs=inputs, table=spec.table, skipped=skipped)
+    record.data_files = [workspace.relative(path) for path in data_files or ()]
+    return record
+
+
+def scored_record(workspace: Workspace, outcomes: list[Outcome], is_folded: bool) -> Record:
+    """The record of a classifier that was evaluated once, or once for each fold."""
+    first = outcomes[0]
+    spec, classifier = first.task.spec, first.candidate.classifier
+    collection = first.task.training.documents.collection
+    data_files: dict[Path, str] = {}
+    for candidate in spec.candidates:
+        data_files |= candidate.classifier.features.data_files(collection)
+    skipped = next((outcome.skipped for outcome in outcomes if outcome.skipped), "")
+    record = empty_record(workspace, spec, data_files, skipped)
+    record.settings = saved_settings(classifier)
+    if first.candidate.sets:
+        record.settings["sets"] = saved_sets(first.candidate, None)
+    if is_folded:  # each fold chose for itself
+        record.settings |= dict.fromkeys(spec.searched, "searched")
+    record.features = round(sum(outcome.features for outcome in outcomes) / len(outcomes))
+    record.description, record.versions = _description(outcomes), _versions(spec)
+    record.judged_on, record.fit_key = first.judged_on, first.fit_key
+    record.commands = first.fitted.commands() if first.fitted and not skipped else []
+    record.caveat = "" if skipped else classifier.features.caveat(collection.texts)
+    return record
+
+
+def search_details(details: Details, outcomes: list[Outcome], is_folded: bool) -> Details:
+    """Add what was chosen on held-out reviews to a classifier's details."""
+    if is_folded:
+        trials = [
+            replace(trial, split=fold)
+            for outcome in outcomes
+            for fold in outcome.task.scored
+            for trial in outcome.trials
+        ]
+        return replace(details, trials=trials)
+    [outcome] = outcomes
+    split = "validation" if outcome.task.validation else "train"
+    decision = outcome.decision
+    return replace(
+        details,
+        trials=[replace(trial, split=split) for trial in outcome.trials],
+        is_stacked=decision.stack is not None,
+        offsets=[] if decision.offsets is None else decision.offsets.tolist(),
+    )
+
+
+def prediction_rows(outcome: Outcome) -> list[Prediction]:
+    """An outcome's rows of predictions.csv."""
+    name, decision, rows = outcome.task.spec.name, outcome.decision, []
+    for split, part in outcome.task.scored.items():
+        scores = outcome.scores[split]
+        columns = (
+            part.documents.ids,
+            decision.classes.names_of(part.labels),
+            format_scores(decision.shown(scores)),
+            decision.classes.names_of(decision.answers(scores)),
+        )
+        rows += [Prediction(name, split, *cells) for cells in zip(*columns)]
+    return rows
+
+
+def _description(outcomes: list[Outcome]) -> str:
+    """Describe the classifier. Where folds chose different settings, describe the commonest."""
+    classifiers = Counter(outcome.candidate.classifier for outcome in outcomes)
+    varies = " That was its search's commonest choice." if len(classifiers) > 1 else ""
+    return classifiers.most_common(1)[0][0].describe() + varies
+
+
+def _versions(spec: Spec) -> dict[str, str]:
+    libraries = ["numpy", "scipy", *spec.classifier.libraries]
+    if spec.classifier.features.is_pretrained:
+        libraries += EXTRAS["encoder"]
+    used = {name: _installed_version(name) for name in libraries}
+    return {"harness": __version__, "python": platform.python_version(), **used}

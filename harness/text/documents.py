@@ -1,0 +1,148 @@
+"""Texts that are analysed once, however many splits, folds and classifiers look at them."""
+
+import threading
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar, TypeVar, cast
+
+import numpy as np
+
+from harness import limits
+from harness.arrays import Array
+from harness.errors import HarnessError
+from harness.storage.hashing import digest
+from harness.text import tagger
+from harness.text.tokeniser import tokenise, tokenise_on_all_cores
+from harness.text.tokens import Column, Tokens, number, numbering
+
+T = TypeVar("T")
+
+_CHARACTERS_AT_ONCE = 2**23
+
+
+@dataclass(eq=False)
+class Collection:
+    """All texts of a run. What is worked out here for one text never depends on another."""
+
+    ids: Sequence[str]
+    texts: Sequence[str]
+    cuts_scripts: bool = True  # as `tokenise` takes it
+    _known: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+    _for_workers: set[Hashable] = field(default_factory=set, repr=False)
+    _locks: dict[Hashable, threading.Lock] = field(default_factory=dict, repr=False)
+
+    holds_text: ClassVar[bool] = True
+
+    def cached(self, key: Hashable, work: Callable[[], T], for_workers: bool = False) -> T:
+        """What `work` returns. It runs once for each key, however many threads ask.
+
+        With `for_workers`, the value is sent to a cluster's workers, which cannot compute it.
+        """
+        if for_workers:
+            self._for_workers.add(key)
+        with self._locks.setdefault(key, threading.Lock()):
+            if key not in self._known:
+                self._known[key] = work()
+            return cast(T, self._known[key])
+
+    @property
+    def tokens(self) -> Tokens:
+        """The words and sentences of all texts."""
+        return self._tokenised()[0]
+
+    @property
+    def tags(self) -> Column:
+        """Each token's part of speech: as the text gives it, or else from the tagger."""
+        return self.cached("tags", self._tag)
+
+    @property
+    def carries_tags(self) -> bool:
+        """Whether any text comes with its own tags."""
+        return self._tokenised()[1] is not None
+
+    def prepare(self, jobs: int | None) -> None:
+        """Tokenise on several cores. This forks, so call it before any thread starts."""
+        self.cached("tokens", lambda: tokenise_on_all_cores(self.texts, jobs, self.cuts_scripts))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker gets the texts, and computes most other values for itself."""
+        known = {key: self._known[key] for key in self._for_workers}
+        return vars(self) | {"_known": known, "_locks": {}}
+
+    def _tokenised(self) -> tuple[Tokens, Column | None]:
+        return self.cached("tokens", lambda: tokenise(self.texts, self.cuts_scripts))
+
+    def _tag(self) -> Column:
+        tokens, given = self._tokenised()
+        if given is None:
+            return tagger.tag(tokens)
+        if given.ids.all():
+            return given
+        guessed, names = tagger.tag(tokens), numbering(*given.names)
+        ids = np.where(given.ids, given.ids, number(guessed.names, names).take(guessed.ids))
+        return Column(list(names), ids)
+
+
+@dataclass(frozen=True, eq=False)
+class Documents:
+    """Some of a collection's texts. They carry no labels, so scoring cannot see any."""
+
+    collection: Collection
+    rows: Array
+
+    @classmethod
+    def of(
+        cls,
+        texts: Sequence[str],
+        ids: Sequence[str] | None = None,
+        cuts_scripts: bool = True,
+        kind: type[Collection] = Collection,
+    ) -> "Documents":
+        """All of a new collection of these texts. Their ids are by default 1, 2 and so on."""
+        ids = [str(n) for n in range(1, len(texts) + 1)] if ids is None else ids
+        for name, text in zip(ids, texts):
+            if len(text) > limits.REVIEW_CHARACTERS:
+                raise HarnessError(
+                    f"Review {name} has {len(text):,} characters; "
+                    f"the limit is {limits.REVIEW_CHARACTERS:,}."
+                )
+        return cls(kind(ids, texts, cuts_scripts), np.arange(len(texts)))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, rows: Array | slice) -> "Documents":
+        return Documents(self.collection, self.rows[rows])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"collection": self.collection, "rows": self.rows}
+
+    def apart(self) -> Collection:
+        """These alone as a collection, which keeps their tags if they have been found."""
+        whole = self.collection
+        part = type(whole)(self.ids, self.texts, whole.cuts_scripts)
+        if tags := whole._known.get("tags"):
+            part._known["tags"] = Column(tags.names, tags.ids[whole.tokens.places_of(self.rows)])
+        return part
+
+    def batches(self) -> list[slice]:
+        """Runs of the documents that are small enough to be worked on at once."""
+        count = sum(map(len, self.texts)) // _CHARACTERS_AT_ONCE + 1
+        size = len(self) // count + 1
+        return [slice(start, start + size) for start in range(0, max(len(self), 1), size)]
+
+    @cached_property
+    def ids(self) -> list[str]:
+        """Each document's id."""
+        return [self.collection.ids[row] for row in self.rows.tolist()]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Each document's text, as it was read."""
+        return [self.collection.texts[row] for row in self.rows.tolist()]
+
+    @cached_property
+    def digest(self) -> str:
+        """A digest of the ids and texts, in their order."""
+        return digest(self.ids, *map(str.encode, self.texts))
