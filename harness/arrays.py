@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
+import scipy  # loads `scipy.sparse` on first use, which spares `report` its slow import
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
@@ -46,10 +47,8 @@ def from_sparse(matrix: Sparse) -> Arrays:
 
 def to_sparse(arrays: Arrays, width: int) -> Sparse:
     """The matrix that `from_sparse` was given."""
-    from scipy.sparse import csr_array  # slow to import, and not every command needs it
-
     parts = arrays["values"], arrays["columns"], arrays["row_starts"]
-    matrix = csr_array(parts, (len(parts[2]) - 1, width))
+    matrix = scipy.sparse.csr_array(parts, (len(parts[2]) - 1, width))
     matrix.check_format()  # a damaged file must not lead scipy out of bounds
     return matrix
 

@@ -125,10 +125,10 @@ def predict(
     """Label new text, as CSV on standard output."""
     if like and (explain or probabilities):
         raise UsageError("--like leaves no column for --explain or --probabilities.")
-    from harness.commands.predict import predict
+    from harness.commands.predict import Request, predict
 
     source = sys.stdin.buffer if path == "-" else Path(path)
-    write(predict(source, model, options, lines, explain, probabilities, like))
+    write(predict(source, model, options, Request(lines, explain, probabilities, like)))
 
 
 @app.command()

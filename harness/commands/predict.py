@@ -1,6 +1,7 @@
 """`predict`: labels new text with a saved model."""
 
 import logging
+from contextlib import ExitStack
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -9,13 +10,12 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 
 from harness.arrays import Array
-from harness.bookkeeping.freshness import Freshness
 from harness.classifiers.saved_model import Model, load_model
 from harness.commands.submission import read_sample
 from harness.downloads.fetch import fetch
 from harness.errors import HarnessError, UsageError, abbreviate, plural
 from harness.options import Options, ReadOptions
-from harness.parallel.processes import shares, side_by_side
+from harness.parallel.processes import in_background, shares, side_by_side
 from harness.reading.inputs import Input
 from harness.reading.plan import CorpusFormat
 from harness.reading.planner import plan_new_texts
@@ -23,7 +23,7 @@ from harness.reading.reader import RawReviews, read
 from harness.results.details import Reasons
 from harness.results.files import read_results
 from harness.results.predictions import format_scores
-from harness.results.schema import RESULTS, Results, model_file
+from harness.results.schema import MODELS, RESULTS, Results, model_file
 from harness.storage.archives import in_memory, list_files, read_stream
 from harness.storage.spreadsheets import to_csv
 from harness.storage.workspace import Workspace
@@ -33,6 +33,15 @@ _REASONS = 10
 log = logging.getLogger(__name__)
 
 
+class Request(NamedTuple):
+    """The options of `predict` alone."""
+
+    by_line: bool
+    explains: bool
+    adds_probabilities: bool
+    like: Path | None  # a sample submission
+
+
 class _Answers(NamedTuple):
     scores: Array
     explanations: list[str]
@@ -40,21 +49,27 @@ class _Answers(NamedTuple):
 
 
 def predict(
-    source: Path | BinaryIO,
-    model_name: str | None,
-    options: Options,
-    by_line: bool,
-    explains: bool,
-    adds_probabilities: bool,
-    like: Path | None,
+    source: Path | BinaryIO, model_name: str | None, options: Options, request: Request
 ) -> str:
     """The predictions for a path or a stream, as CSV in the order of the input."""
-    with Workspace.read(options.run.workspace) as workspace:
-        results = read_results(workspace.root, RESULTS)
-        file = _find_model(model_name, workspace, results)
-        _warn_if_stale(file, workspace, results)
-        model = load_model(file, workspace.root)
-    corpus = results.corpus.format if results.corpus else CorpusFormat()
+    with ExitStack() as stack:
+        with Workspace.read(options.run.workspace) as workspace:
+            results = read_results(workspace.root, RESULTS)
+            file = _find_model(model_name, workspace, results)
+            # Checking a large corpus takes as long as labelling a few texts.
+            why_stale = stack.enter_context(in_background(partial(_why_stale, file, workspace)))
+            model = load_model(file, workspace.root)
+        corpus = results.corpus.format if results.corpus else CorpusFormat()
+        output = _predictions(source, model, corpus, options, request)
+        if reason := why_stale():
+            log.warning("%s is stale: %s. Train it again.", model.name, reason)
+    return output
+
+
+def _predictions(
+    source: Path | BinaryIO, model: Model, corpus: CorpusFormat, options: Options, request: Request
+) -> str:
+    by_line, explains, adds_probabilities, like = request
     flags, decision = options.reading, model.decision
     sample = read_sample(like, flags, corpus.label_map, decision.classes) if like else None
     if adds_probabilities:
@@ -100,13 +115,15 @@ def _find_model(name: str | None, workspace: Workspace, results: Results) -> Pat
     return file
 
 
-def _warn_if_stale(file: Path, workspace: Workspace, recorded: Results) -> None:
-    """Warn if a file is one of the workspace's models, and what it was trained on has changed."""
-    for name in recorded.records:
-        if model_file(name) == workspace.relative(file):
-            record = Freshness.of(workspace).models.records[name]
-            if record.is_stale:
-                log.warning("%s is stale: %s. Train it again.", name, record.stale_because)
+def _why_stale(file: Path, workspace: Workspace) -> str:
+    """If a file is one of the workspace's models and that model is stale, the reason."""
+    if not workspace.relative(file).startswith(MODELS):
+        return ""
+    from harness.bookkeeping.freshness import Freshness  # slow to import, so the helper does it
+
+    records = Freshness.of(workspace).models.records
+    reasons = {model_file(name): record.stale_because for name, record in records.items()}
+    return reasons.get(workspace.relative(file), "")
 
 
 def _read(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from harness.bookkeeping.transaction import Transaction
 from harness.commands.report import stage_page, write_overview
 from harness.options import Options
+from harness.report.page import import_libraries
 from harness.report.tables.table import Tables
 from harness.results.redaction import ShortPaths
 from harness.storage.workspace import Workspace
@@ -37,7 +38,10 @@ def run_study(study: Study, classifiers: Sequence[str], options: Options) -> Fin
         experiment = Experiment(
             workspace, transaction.corpus, results, options, selection, transaction.models
         )
+        if study.writes_report:
+            experiment.deferred.append(import_libraries)
         page = study.run(experiment)
+        experiment.do_deferred()
         transaction.commit()
 
         paths = ShortPaths([results])

@@ -40,7 +40,7 @@ class Evaluator:
         """Start the tasks, and give their outcomes as they finish. One failure stops no other."""
         planned = [(task, plan_for(task, self._seed)) for task in tasks]
         trials = (len(plan.rounds) * len(task.spec.candidates) for task, plan in planned if plan)
-        self._jobs_in_all = len(tasks) + sum(trials)
+        self._jobs_in_all = len(tasks) + sum(task.returns_model for task in tasks) + sum(trials)
         self._report_progress()
         planned.sort(key=lambda pair: pair[1] is None)  # searches take longest, so they go first
         started = [self._runner.tasks.submit(self._evaluate, *pair) for pair in planned]
@@ -51,7 +51,9 @@ class Evaluator:
         try:
             if plan:
                 outcome = self._search(task, plan)
-            return self._fit_and_score(outcome)
+            if task.returns_model:
+                outcome = self._fit(outcome)
+            return self._score(outcome)
         except TooLittleData as reason:
             return replace(outcome, skipped=str(reason))
         except OSError:  # such as a full disk, which is not this classifier's fault
@@ -76,18 +78,25 @@ class Evaluator:
         may_be_final = task.returns_model and training is task.training
         return self._start(replace(job, is_trial=True, returns_model=may_be_final))
 
-    def _fit_and_score(self, outcome: Outcome) -> Outcome:
+    def _fit(self, outcome: Outcome) -> Outcome:
+        """Fit a model that is kept. Any other is fitted by the job that scores with it."""
+        task = outcome.task
+        job = self._job(task, outcome.candidate, task.training, task.training.documents[:0])
+        job = replace(job, returns_model=True, fitted=outcome.fitted)
+        return replace(outcome, fitted=self._start(job).result().fitted, fit_key=job.fit_key)
+
+    def _score(self, outcome: Outcome) -> Outcome:
         task = outcome.task
         parts = [part.documents.rows for part in task.scored.values()]
         rows = np.concatenate([np.empty(0, int), *parts])
         documents = Documents(task.training.documents.collection, rows)
         job = self._job(task, outcome.candidate, task.training, documents)
-        job = replace(job, returns_model=task.returns_model, fitted=outcome.fitted)
-        scores, features, fitted = self._start(job).result()
+        scoring = self._start(replace(job, fitted=outcome.fitted))
+        if task.on_fitted:  # on this thread, which would otherwise only wait
+            task.on_fitted(outcome)
+        scores, features, _ = scoring.result()
         by_part = dict(zip(task.scored, np.split(scores, offsets(list(map(len, parts)))[1:-1])))
-        return replace(
-            outcome, scores=by_part, features=features, fitted=fitted, fit_key=job.fit_key
-        )
+        return replace(outcome, scores=by_part, features=features)
 
     def _job(self, task: Task, candidate: Candidate, training: Reviews, scored: Documents) -> Job:
         classifier, cutoffs = candidate.classifier, task.cutoff_documents

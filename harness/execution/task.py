@@ -1,5 +1,6 @@
 """What the evaluator is given, and what it returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
@@ -33,6 +34,7 @@ class Task:
     metric: str = "accuracy"  # what the search and the thresholds maximise
     calibrates: bool = False  # hold reviews out for probabilities, even without a search
     returns_model: bool = False
+    on_fitted: Callable[["Outcome"], None] | None = None  # is called while that model scores
     is_optional: bool = False  # if it is skipped, the classifier's other tasks still count
     saved: SavedModel | None = None  # is scored in place of a new model
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Protocol
 
 import numpy as np
-from scipy.sparse import hstack
+import scipy
 
 from harness.arrays import Array, Arrays, Sparse, nest, unnest
 from harness.corpus.reviews import Reviews
@@ -124,7 +124,7 @@ class SideBySide:
 
     def transform(self, documents: Documents) -> Sparse:
         matrices = [part.transform(documents) for part in self.parts]
-        return hstack(matrices, format="csr") if len(matrices) > 1 else matrices[0]
+        return scipy.sparse.hstack(matrices, format="csr") if len(matrices) > 1 else matrices[0]
 
     def names(self, columns: Array) -> list[str]:
         names, start = np.empty(len(columns), object), 0

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import repeat
 
 import numpy as np
-from scipy.sparse import csc_array, csr_array
+import scipy
 
 from harness import arrays
 from harness.arrays import Array, Arrays, Sparse, offsets, run_starts, spread
@@ -141,7 +141,9 @@ def count(tokens: Tokens, length: int, around: Array | None = None) -> Counts:
     distinct = keys[starts] if original is None else original
     bounds = np.append(starts, [len(keys)] * 2).astype(np.int32)
     del keys, starts
-    matrix = csc_array((occurrences, rows, bounds), (len(tokens.documents) - 1, len(distinct) + 1))
+    matrix = scipy.sparse.csc_array(
+        (occurrences, rows, bounds), (len(tokens.documents) - 1, len(distinct) + 1)
+    )
     return Counts(tokens.words.names, length, distinct, matrix.tocsr())
 
 
@@ -163,7 +165,7 @@ def _count_words(tokens: Tokens) -> Counts:
         occurrences.append(counts)
         sizes += np.diff(np.searchsorted(keys, firsts), append=len(keys)).tolist()
     parts = np.concatenate(occurrences), np.concatenate(columns), offsets(sizes).astype(np.int32)
-    matrix = csr_array(parts, (len(sizes), int(is_used.sum()) + 1))
+    matrix = scipy.sparse.csr_array(parts, (len(sizes), int(is_used.sum()) + 1))
     return Counts(names, 1, np.flatnonzero(is_used), matrix)
 
 

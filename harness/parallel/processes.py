@@ -5,9 +5,10 @@ import signal
 import sys
 import threading
 from bisect import bisect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import accumulate, pairwise
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from harness.errors import HarnessError
 
@@ -24,13 +25,10 @@ def cores() -> int:
 
 
 def shares(texts: Sequence[str], jobs: int | None) -> list[slice]:
-    """A run of the texts for each process that is worth starting. Only Linux forks safely."""
-    can_fork = sys.platform == "linux" and threading.current_thread() is threading.main_thread()
-    if helpers := sys.modules.get("multiprocessing"):  # a pool's own worker may not have children
-        can_fork &= not helpers.current_process().daemon
+    """A run of the texts for each process that is worth starting."""
     ends = list(accumulate(map(len, texts)))
     total = ends[-1] if ends else 0
-    count = min(jobs or cores(), total // _CHARACTERS_FOR_A_PROCESS) if can_fork else 1
+    count = min(jobs or cores(), total // _CHARACTERS_FOR_A_PROCESS) if _can_fork() else 1
     cuts = {bisect(ends, total * n // count) for n in range(1, count)}
     return [slice(*bounds) for bounds in pairwise(sorted({0, *cuts, len(texts)}))]
 
@@ -52,6 +50,46 @@ def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
             raise HarnessError(
                 "A helper process was killed. Fewer --jobs need less memory."
             ) from None
+
+
+@contextmanager
+def in_background(work: Callable[[], T]) -> Iterator[Callable[[], T]]:
+    """Start `work` in a forked helper. Yields a function that waits for its result."""
+    if not _can_fork() or cores() == 1:
+        yield work
+        return
+    import multiprocessing
+
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+
+    def send_result() -> None:
+        with suppress(BaseException):  # `result` repeats the work, and so raises the error
+            sender.send(work())
+
+    def result() -> T:
+        try:
+            return cast(T, receiver.recv())
+        except EOFError:
+            return work()
+
+    helper = context.Process(target=send_result)
+    with receiver:
+        with sender:
+            helper.start()
+        try:
+            yield result
+        finally:
+            helper.kill()
+            helper.join()
+
+
+def _can_fork() -> bool:
+    """Only Linux forks safely, and a pool's own worker may not have children."""
+    helpers = sys.modules.get("multiprocessing")
+    is_worker = helpers is not None and helpers.current_process().daemon
+    is_main_thread = threading.current_thread() is threading.main_thread()
+    return sys.platform == "linux" and is_main_thread and not is_worker
 
 
 def _start_helper(jobs: Sequence[Callable[[], Any]]) -> None:

@@ -1,6 +1,7 @@
 """A report before it is rendered: a template, with its tables, plots and other values."""
 
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any
 
 from harness.report.tables.table import Tables
@@ -25,3 +26,9 @@ class Page:
         context = {"title": self.title, "corpus": self.corpus, "tables": self.tables} | self.context
         tables = {f"{self.tables_folder}{name}.csv": t.to_csv() for name, t in self.tables.items()}
         return {**tables, **self.plots, **render(self.template, context, self.plots)}
+
+
+def import_libraries() -> None:
+    """Import what pages are drawn and rendered with, which takes a third of a second."""
+    for module in ("matplotlib.figure", "tabulate", "harness.report.render.templating"):
+        import_module(module)

@@ -35,7 +35,6 @@ class File(NamedTuple):
 
     size: int
     read: Callable[[], bytes]
-    changed_at: int = 0  # in nanoseconds, if it is on the disk
 
 
 Files = dict[str, File]  # by relative path, with forward slashes
@@ -59,7 +58,7 @@ def list_files(path: Path) -> Files:
     """The files at a path, which may lead on into an archive: `reviews.zip/Data/kNN`."""
     outer = _existing_part(path)
     if outer == path and path.is_dir():
-        return _collect(path, _walk(str(path), "", frozenset()))
+        return _collect(path, ((name, _on_disk(entry)) for name, entry in _walk(str(path))))
     if outer.is_file() and outer.name.lower().endswith(_ARCHIVES):
         files = _list_archive(outer)
         if outer == path:
@@ -95,8 +94,7 @@ def stamp(path: Path) -> str | None:
         return digest(file_digest(outer), str(path.relative_to(outer)))
     if not path.is_dir():
         return None
-    members = _walk(str(path), "", frozenset())
-    return digest(sorted((name, file.size, file.changed_at) for name, file in members))
+    return digest(sorted(_size_and_time(*member) for member in _walk(str(path))))
 
 
 def is_in_archive(path: Path) -> bool:
@@ -168,20 +166,32 @@ def _collect(path: Path, members: Iterator[tuple[str, File]]) -> Files:
     return files
 
 
-def _walk(folder: str, prefix: str, above: frozenset[str]) -> Iterator[tuple[str, File]]:
+def _walk(
+    folder: str, prefix: str = "", above: frozenset[str] = frozenset()
+) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """All that is no folder, at any depth, with its relative path. Hidden folders are skipped."""
     real = os.path.realpath(folder)
     if real in above:  # a link back to a parent
         return
     with os.scandir(folder) as entries:
         for entry in entries:
-            if entry.is_dir():
-                if not entry.name.startswith("."):
-                    yield from _walk(entry.path, f"{prefix}{entry.name}/", above | {real})
-            elif entry.is_file():
-                status, read = entry.stat(), partial(_read, entry.path)
-                yield prefix + entry.name, File(status.st_size, read, status.st_ctime_ns)
-            else:
-                yield prefix + entry.name, _not_a_file(entry.path)
+            if not entry.is_dir():
+                yield prefix + entry.name, entry
+            elif not entry.name.startswith("."):
+                yield from _walk(entry.path, f"{prefix}{entry.name}/", above | {real})
+
+
+def _on_disk(entry: os.DirEntry[str]) -> File:
+    if entry.is_file():
+        return File(entry.stat().st_size, partial(_read, entry.path))
+    return _not_a_file(entry.path)
+
+
+def _size_and_time(name: str, entry: os.DirEntry[str]) -> tuple[str, int, int]:
+    if not entry.is_file():
+        return name, 0, 0
+    status = entry.stat()
+    return name, status.st_size, status.st_ctime_ns
 
 
 def _read(path: str) -> bytes:

@@ -21,8 +21,8 @@ from harness.results.files import DETAILS, REVIEWS
 from harness.results.schema import MODELS, RESULTS, Results
 from harness.storage.workspace import Workspace
 from harness.studies.base import Study
-from harness.studies.support import model_files
 from harness.studies.support.experiment import Experiment
+from harness.studies.support.model_files import feature_files, model_files, stage_lists
 from harness.studies.support.records import empty_record
 
 log = logging.getLogger(__name__)
@@ -63,8 +63,8 @@ class Holdout(Study):
         present = list(results.records) if is_test_new and results.scored else []
         specs = experiment.specs(self._defaults(present), present)
         tasks = [_task(spec, corpus, results.metric) for spec in specs]
-        experiment.score(tasks, partial(model_files.model_outputs, workspace, corpus))
-        model_files.stage_lists(workspace, corpus)
+        experiment.deferred.append(partial(stage_lists, workspace, corpus))
+        experiment.score(tasks, partial(model_files, workspace, corpus))
         recorded = {path for record in results.records.values() for path in record.files}
         for path in set(workspace.written(MODELS)) - recorded:
             workspace.discard(path)
@@ -122,7 +122,7 @@ class FeatureFiles(Holdout):
         if not experiment.selection.names:
             specs = [spec for spec in specs if spec.classifier.writes_feature_files]
         experiment.corpus.training.documents.collection.prepare(run.jobs)
-        model_files.stage_lists(experiment.workspace, experiment.corpus)
+        stage_lists(experiment.workspace, experiment.corpus)
         rows, skipped = [], 0
         for done, spec in enumerate(specs):
             if run.progress:
@@ -149,7 +149,6 @@ def _task(spec: Spec, corpus: Corpus, metric: str) -> Task:
         validation=corpus.parts.get("validation"),
         metric=metric,
         calibrates=len(spec.candidates) > 1,  # even if only one candidate suits these reviews
-        returns_model=True,
     )
 
 
@@ -166,7 +165,7 @@ def _write_features(spec: Spec, experiment: Experiment) -> int:
         raise TooLittleData(problem)
     features = first.features.fit(corpus.training)
     reduction = spec.classifier.reduction(corpus.format.classes)
-    files = model_files.feature_files(workspace, corpus, spec.name, features, reduction, {})
+    files = feature_files(workspace, corpus, spec.name, features, reduction, {})
     for path, file in files.items():
         workspace.stage(path, file)
     data_files = first.features.data_files(corpus.training.documents.collection)

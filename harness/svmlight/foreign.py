@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, NoReturn
 
 import numpy as np
+import scipy
 
 from harness.arrays import Array, Sparse, offsets
 from harness.errors import HarnessError, abbreviate
@@ -77,8 +78,6 @@ def read_foreign(data: bytes, name: str) -> ForeignFile:
 
 def parse_vectors(vectors: Sequence[str], places: Sequence[str]) -> Sparse:
     """A row for each text such as `1:0.5 7:1`, with a column for each id. Mistakes name a place."""
-    from scipy.sparse import csr_array  # slow to import, and reading texts needs none of it
-
     for vector, place in zip(vectors, places):
         if not _VECTOR.fullmatch(vector):
             odd = next(cell for cell in vector.split() if not _PAIR.fullmatch(cell))
@@ -98,7 +97,7 @@ def parse_vectors(vectors: Sequence[str], places: Sequence[str]) -> Sparse:
         if is_wrong.any():
             _refuse(places[int(np.searchsorted(bounds, is_wrong.argmax(), "right")) - 1], problem)
     shape = len(vectors), int(ids.max(initial=0)) + 1
-    return csr_array((values.astype(np.float32), ids.astype(np.int32), bounds), shape)
+    return scipy.sparse.csr_array((values.astype(np.float32), ids.astype(np.int32), bounds), shape)
 
 
 def training_pitfalls(file: ForeignFile, name: str) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import vstack
+import scipy
 
 from harness.arrays import Array, Sparse
 from harness.parallel import cancellation
@@ -89,7 +89,9 @@ def combined(functions: Sequence[Function], table: Array) -> Function:
         return Hyperplane(np.column_stack(planes) @ table[:-1], bias)
     kernels, vectors, multipliers, _ = zip(*functions)
     spread_out = [np.multiply.outer(own, row) for own, row in zip(multipliers, table)]
-    return Expansion(kernels[0], vstack(vectors, format="csr"), np.concatenate(spread_out), bias)
+    return Expansion(
+        kernels[0], scipy.sparse.vstack(vectors, format="csr"), np.concatenate(spread_out), bias
+    )
 
 
 class Solution(NamedTuple):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from harness.arrays import Array, Arrays, Sparse, from_json, to_json
 from harness.corpus.reviews import Reviews
@@ -116,7 +116,9 @@ class StandardisedOutputs:
     totals: Array
 
     def transform(self, documents: Documents) -> Sparse:
-        return csr_array(((self.outputs.of(documents) - self.mean) * self.scale).astype(np.float32))
+        return scipy.sparse.csr_array(
+            ((self.outputs.of(documents) - self.mean) * self.scale).astype(np.float32)
+        )
 
     def names(self, columns: Array) -> list[str]:
         if len(self.mean) == 1:

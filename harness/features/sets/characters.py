@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from harness.arrays import offsets
 from harness.downloads.pins import Pin
@@ -47,7 +47,7 @@ class CharacterRuns:
         ids = number((run for own in by_word for run in own), runs)
         bounds = offsets([*map(len, by_word), 0]).astype(np.int32)  # with the empty last column
         shape = len(by_word) + 1, len(runs) + 1
-        runs_in_words = csr_array((np.ones(len(ids), np.int32), ids, bounds), shape)
+        runs_in_words = scipy.sparse.csr_array((np.ones(len(ids), np.int32), ids, bounds), shape)
         return Counts(list(runs), 1, np.arange(len(runs)), words.matrix @ runs_in_words)
 
     def _runs(self, word: str) -> list[str]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+import scipy
 
 from harness.arrays import Array, Arrays, Sparse, keep_columns
 from harness.corpus.reviews import Reviews
@@ -30,7 +30,9 @@ class _Ids:
         rest = matrix.copy()
         rest.data[np.isin(rest.indices, self.ids)] = 0
         lengths = np.sqrt(rest.astype(float).power(2).sum(axis=1)).astype(np.float32)
-        return hstack([keep_columns(matrix, self.ids), csr_array(lengths[:, None])], format="csr")
+        return scipy.sparse.hstack(
+            [keep_columns(matrix, self.ids), scipy.sparse.csr_array(lengths[:, None])], format="csr"
+        )
 
     def names(self, columns: Array) -> list[str]:
         return [f"feature {number}" for number in self.ids[columns].tolist()]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from harness.arrays import Array, Arrays, Sparse
 from harness.corpus.reviews import Reviews
@@ -45,7 +45,7 @@ class _FittedSums:
     totals: Array
 
     def transform(self, documents: Documents) -> Sparse:
-        return csr_array((self.scale * np.sqrt(_sums(documents))).astype(np.float32))
+        return scipy.sparse.csr_array((self.scale * np.sqrt(_sums(documents))).astype(np.float32))
 
     def names(self, columns: Array) -> list[str]:
         return [_NAMES[column] for column in columns]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from harness.arrays import Array, Sparse, offsets
 from harness.downloads.pins import Pin
@@ -143,8 +143,8 @@ class FunctionTerms:
         layout = number(names, ids), offsets(sizes)
         shape = len(sizes), len(ids) + 1  # with the empty last column
         terms = [f"{self.function.name}: {_on_one_line(name)}" for name in ids]
-        matrix = csr_array((np.array(counts, np.int32), *layout), shape)
-        values = csr_array((np.array(numbers, np.float32), *layout), shape)
+        matrix = scipy.sparse.csr_array((np.array(counts, np.int32), *layout), shape)
+        values = scipy.sparse.csr_array((np.array(numbers, np.float32), *layout), shape)
         return _Found(terms, 1, np.arange(len(ids)), matrix, values, data_files)
 
 

@@ -4,7 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from harness.classifiers.config.spec import Spec
 from harness.corpus.corpus import Corpus
@@ -22,6 +22,7 @@ from harness.storage.temp_files import TempFile
 from harness.storage.workspace import Workspace
 from harness.studies.support.records import (
     empty_record,
+    model_details,
     prediction_rows,
     scored_record,
     search_details,
@@ -30,9 +31,18 @@ from harness.studies.support.selection import Selection
 from harness.svmlight.process import RunLocation
 
 Failures = dict[str, Exception]  # by classifier
-ModelOutputs = tuple[Details, dict[str, TempFile]]  # for the report, and files by their paths
+ModelFiles = Callable[[Outcome], dict[str, TempFile]]  # gives a model's files, by their paths
 
 log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Finished:
+    """One classifier's outcomes in the order of its tasks, and what was made of its model."""
+
+    outcomes: list[Outcome] = field(default_factory=list)
+    details: Details = field(default_factory=Details)
+    files: dict[str, TempFile] = field(default_factory=dict)
 
 
 @dataclass
@@ -46,6 +56,8 @@ class Experiment:
     selection: Selection
     models: Results  # the hold-out study's current results, if the study uses its saved models
     failures: Failures = field(default_factory=dict)
+    # Work that no job needs. It is done beside the last task, when a core is idle.
+    deferred: list[Callable[[], object]] = field(default_factory=list)
 
     @property
     def cache(self) -> JobCache:
@@ -66,34 +78,28 @@ class Experiment:
         with runner_for(tasks, location, run.jobs, run.scheduler) as runner:
             yield Evaluator(runner, seed, self.cache, run.progress).evaluate(tasks)
 
-    def score(
-        self, tasks: list[Task], model_outputs: Callable[[Outcome], ModelOutputs] | None = None
-    ) -> None:
+    def score(self, tasks: list[Task], model_files: ModelFiles | None = None) -> None:
         """Evaluate and record tasks, and say which were skipped. Raises if none has a result."""
-        self.record(tasks, model_outputs)
+        self.record(tasks, model_files)
         self.report_skipped([task.spec.name for task in tasks])
 
-    def record(
-        self, tasks: list[Task], model_outputs: Callable[[Outcome], ModelOutputs] | None = None
-    ) -> None:
+    def record(self, tasks: list[Task], model_files: ModelFiles | None = None) -> None:
         """Evaluate and record the tasks of each classifier that is not already up to date.
 
-        `model_outputs` is called for each trained model, while other jobs are still running.
+        With `model_files`, the models are kept, and it makes the files of each.
         """
         by_name = defaultdict(list)
         for task in tasks:
             by_name[task.spec.name].append(task)
-        due = {name: own for name, own in by_name.items() if not self._is_up_to_date(own[-1].spec)}
-        outcomes: dict[Task, Outcome] = {}
-        outputs: dict[str, ModelOutputs] = {}
-        if due:
-            with self.evaluating([task for own in due.values() for task in own]) as finished:
-                for outcome in finished:
-                    outcomes[outcome.task] = outcome
-                    if model_outputs and outcome.has_scores:
-                        outputs[outcome.task.spec.name] = model_outputs(outcome)
-        for name, own in due.items():
-            self._enter([outcomes[task] for task in own], outputs.get(name, (Details(), {})))
+        due = [own for own in by_name.values() if not self._is_up_to_date(own[-1].spec)]
+        finished = self._evaluate([task for own in due for task in own], model_files) if due else {}
+        for own in due:
+            self._enter(finished[own[0].spec.name])
+
+    def do_deferred(self) -> None:
+        """Do the deferred work that is still to be done."""
+        while self.deferred:
+            self.deferred.pop()()
 
     def report_skipped(self, names: list[str]) -> None:
         """Say which of these classifiers were skipped. Raises if none of them has a result."""
@@ -107,6 +113,28 @@ class Experiment:
         for line in skipped:
             log.warning("Skipped %s.", line)
 
+    def _evaluate(self, tasks: list[Task], model_files: ModelFiles | None) -> dict[str, _Finished]:
+        finished = {task.spec.name: _Finished() for task in tasks}
+
+        def make_files(outcome: Outcome) -> None:
+            if model_files:
+                finished[outcome.task.spec.name].files = model_files(outcome)
+
+        if model_files:
+            tasks = [replace(task, returns_model=True, on_fitted=make_files) for task in tasks]
+        outcomes = {}
+        with self.evaluating(tasks) as arriving:
+            for remaining in range(len(tasks), 0, -1):
+                if remaining == 1:
+                    self.do_deferred()
+                outcome = next(arriving)
+                outcomes[outcome.task] = outcome
+                if model_files and outcome.has_scores:
+                    finished[outcome.task.spec.name].details = model_details(outcome, self.corpus)
+        for task in tasks:
+            finished[task.spec.name].outcomes.append(outcomes[task])
+        return finished
+
     def _key(self, spec: Spec) -> str:
         return digest(spec.key, self.corpus.digest, self.results.options.seed)
 
@@ -119,9 +147,10 @@ class Experiment:
         inputs_exist = all(stamp(self.workspace.locate(path)) for path in record.inputs)
         return has_same_inputs and inputs_exist and all(map(self.workspace.is_intact, record.files))
 
-    def _enter(self, outcomes: list[Outcome], outputs: ModelOutputs) -> None:
+    def _enter(self, finished: _Finished) -> None:
         """Enter one classifier's outcomes: one for a hold-out run, or one for each fold."""
-        spec, (details, files) = outcomes[-1].task.spec, outputs
+        outcomes, details, files = finished.outcomes, finished.details, finished.files
+        spec = outcomes[-1].task.spec
         if errors := [outcome.failure for outcome in outcomes if outcome.failure]:
             self.failures[spec.name] = errors[0]
             # The message may name paths, so it stays out of the report.

@@ -1,7 +1,6 @@
 """The files that a hold-out run leaves for people: splits, feature files and models."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -19,8 +18,6 @@ from harness.results.schema import MODELS, RESULTS, QuotedReviews, file_stem, mo
 from harness.storage.spreadsheets import to_csv
 from harness.storage.temp_files import TempFile
 from harness.storage.workspace import Workspace
-from harness.studies.support.experiment import ModelOutputs
-from harness.studies.support.misleading import misleading_features
 from harness.svmlight.examples import format_examples, relabelled
 from harness.text.documents import Documents
 
@@ -74,8 +71,8 @@ def feature_files(
     return {f"features/{file_stem(name)}/{file.as_posix()}": files[file] for file in sorted(files)}
 
 
-def model_outputs(workspace: Workspace, corpus: Corpus, outcome: Outcome) -> ModelOutputs:
-    """What the report shows of a trained model, and that model's files."""
+def model_files(workspace: Workspace, corpus: Corpus, outcome: Outcome) -> dict[str, TempFile]:
+    """A trained model's saved file, SVMlight's model and the feature files, by their paths."""
     spec, model = outcome.task.spec, outcome.model()
     fitted, classifier = model.fitted, model.classifier
     sets = saved_sets(outcome.candidate, corpus.training.documents.collection)
@@ -90,9 +87,8 @@ def model_outputs(workspace: Workspace, corpus: Corpus, outcome: Outcome) -> Mod
     if classifier.writes_feature_files:
         files |= feature_files(workspace, corpus, spec.name, fitted.features, reduction, ready)
     for file in files.values():
-        file.digest  # noqa: B018 (cached now, while other jobs are still running)
-    details = replace(fitted.details(corpus.parts), misleading=misleading_features(outcome, fitted))
-    return details, files
+        file.digest  # noqa: B018 (cached now, while the model is still scoring)
+    return files
 
 
 def _vocabulary(features: FittedFeatures) -> Iterator[bytes]:

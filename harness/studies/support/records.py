@@ -11,12 +11,14 @@ from harness.classifiers.config.catalogue import CLASSIFIERS
 from harness.classifiers.config.settings import saved_settings
 from harness.classifiers.config.spec import Spec
 from harness.classifiers.saved_model import saved_sets
+from harness.corpus.corpus import Corpus
 from harness.errors import EXTRAS
 from harness.execution.task import Outcome
 from harness.results.details import Details
 from harness.results.predictions import Prediction, format_scores
 from harness.results.schema import Record
 from harness.storage.workspace import Workspace
+from harness.studies.support.misleading import misleading_features
 from harness.version import __version__
 
 _installed_version = cache(metadata.version)
@@ -55,6 +57,13 @@ def scored_record(workspace: Workspace, outcomes: list[Outcome], is_folded: bool
     record.commands = first.fitted.commands() if first.fitted and not skipped else []
     record.caveat = "" if skipped else classifier.features.caveat(collection.texts)
     return record
+
+
+def model_details(outcome: Outcome, corpus: Corpus) -> Details:
+    """What the report shows of a model that is kept."""
+    assert outcome.fitted
+    misleading = misleading_features(outcome, outcome.fitted)
+    return replace(outcome.fitted.details(corpus.parts), misleading=misleading)
 
 
 def search_details(details: Details, outcomes: list[Outcome], is_folded: bool) -> Details:
