@@ -1,4 +1,4 @@
-"""Named numpy arrays: the one form in which anything learned is kept, free of pickle."""
+"""Helpers for numpy arrays. All that is learned is saved as named arrays, without pickle."""
 
 import io
 import json
@@ -78,12 +78,12 @@ def read_npz(path: Path) -> Arrays:
 
 
 def offsets(lengths: Array | list[int]) -> Array:
-    """Where each of these consecutive runs starts, and where the last one ends."""
+    """The start of each of some consecutive runs with these lengths, and the end of the last."""
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
 def spread(values: Array, bounds: Array) -> Array:
-    """Repeat each run's value for all of its items."""
+    """Repeat `values[n]` for each position from `bounds[n]` up to `bounds[n + 1]`."""
     return np.repeat(values, np.diff(bounds))
 
 
@@ -95,13 +95,13 @@ def run_starts(values: Array) -> Array:
 
 
 def distinct(values: Array) -> Array:
-    """As `np.unique`, which hashes, and takes many times as long as this sort."""
+    """The sorted distinct values. Sorting is many times faster than `np.unique`, which hashes."""
     ordered = np.sort(values)
     return ordered[run_starts(ordered)]
 
 
 def keep_columns(matrix: Sparse, columns: Array) -> Sparse:
-    """As `matrix[:, columns]` for ascending columns, in a time that its width has no part in."""
+    """`matrix[:, columns]` for ascending columns, in a time independent of the matrix's width."""
     places = np.searchsorted(columns, matrix.indices)
     is_kept = np.append(columns, -1)[places] == matrix.indices
     parts = matrix.data[is_kept], places[is_kept], offsets(is_kept)[matrix.indptr]

@@ -1,4 +1,4 @@
-"""Keeps the control characters in users' text from whatever would obey them."""
+"""Removes control characters from users' text, so that no terminal or page interprets them."""
 
 import re
 
@@ -14,3 +14,8 @@ def without_controls(text: str) -> str:
 def one_line(text: str) -> str:
     """The text with a space for each control character, tabs and line feeds included."""
     return without_controls(text).replace("\n", " ").replace("\t", " ")
+
+
+def shortened(text: str, characters: int) -> str:
+    """The start of a text, with an ellipsis if more follows."""
+    return text if len(text) <= characters else text[:characters] + "…"

@@ -1,4 +1,4 @@
-"""The one shape of a classifier: fitted on training reviews, it scores others."""
+"""The base classes of learners: a `Classifier` is fitted, and gives a `Fitted` that scores."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ class Fitted(ABC):
         return []
 
     def featureless(self, documents: Documents, scores: Array) -> Documents:
-        """Those of some scored documents that have none of its features."""
+        """The documents that have none of the model's features."""
         return documents[np.diff(self.features.transform(documents).indptr) == 0]
 
     def score_in_run(self, documents: Documents, svmlight: SVMLight) -> Array:
@@ -101,10 +101,10 @@ class Classifier(ABC):
 
     @abstractmethod
     def describe_learner(self) -> str:
-        """How it learns, in a few words that its features' can follow."""
+        """Describe the learner in a few words, which the features' description follows."""
 
     def describe(self) -> str:
-        """What it is, in a line."""
+        """Describe the classifier in one line."""
         return f"{self.describe_learner()} {self.features.describe()}."
 
     def check(self) -> None:
@@ -118,7 +118,7 @@ class Classifier(ABC):
 
     @property
     def is_stacked(self) -> bool:
-        """Whether, of more than two classes, a regression on held-out scores picks the answer."""
+        """Whether a logistic regression on the class scores picks among more than two classes."""
         return False
 
     def reduction(self, classes: Classes) -> Reduction:
@@ -126,7 +126,7 @@ class Classifier(ABC):
         return reduce(classes)
 
     def why_unsuited(self, reviews: Reviews) -> str:
-        """Why it cannot be trained on these reviews, if it cannot."""
+        """The reason, if any, why the classifier cannot be trained on these reviews."""
         if len(reviews.classes) > 2 and not self.takes_many_classes:
             return "it tells only two classes apart"
         if self.needs_training and not reviews.class_sizes.all():
@@ -138,7 +138,7 @@ class Classifier(ABC):
         return ""
 
     def essential(self) -> Self:
-        """The same classifier, without the settings that the others leave idle."""
+        """The same classifier without settings that have no effect, such as another kernel's."""
         return self
 
     def vectorise(self, training: Training) -> tuple[FittedFeatures, Sparse]:

@@ -1,4 +1,4 @@
-"""From a classifier's scores to its answers, and to their probabilities.
+"""Turns a classifier's scores into predicted classes and calibrated probabilities.
 
 All that is learned here comes from held-out reviews, which the classifier was not trained on.
 """

@@ -48,10 +48,10 @@ def train(options: Options, classifiers: Classifiers = None) -> None:
     """Train and score classifiers, up to predictions.csv."""
     names = checked(classifiers, options)
     from harness.cli.running import run_and_show
-    from harness.studies.holdout import Training
+    from harness.studies.holdout import HoldoutTraining
 
     closing = "`harness report` writes the report on these results."
-    run_and_show(Training(), names, options, "Training", closing)
+    run_and_show(HoldoutTraining(), names, options, "Training", closing)
 
 
 @app.command()

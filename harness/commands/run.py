@@ -14,7 +14,7 @@ from harness.results.redaction import ShortPaths
 from harness.storage.workspace import Workspace
 from harness.studies.base import Study
 from harness.studies.support.experiment import Experiment, Failures
-from harness.studies.support.selection import Selection
+from harness.studies.support.selection import ClassifierSelection
 
 
 class Finished(NamedTuple):
@@ -30,7 +30,7 @@ def run_study(study: Study, classifiers: Sequence[str], options: Options) -> Fin
     if not study.uses_workspace_corpus:  # the data options were for its own corpus
         options = replace(options, data={})
     with Workspace.open(options.run.workspace) as workspace:
-        selection = Selection(workspace.root, classifiers)
+        selection = ClassifierSelection(workspace.root, classifiers)
         if study.trains and study.takes_classifiers:
             selection.check()
         transaction = Transaction(workspace, study, options)

@@ -29,7 +29,7 @@ def in_one_collection(parts: dict[str, Reviews], notes: Notes) -> dict[str, Revi
 
 
 def _unique_ids(ids: list[str], notes: Notes) -> list[str]:
-    """Ids that each name one review, on one line of a feature file."""
+    """Make ids unique, and free of line breaks, which a feature file cannot hold."""
     if len(set(ids)) == len(ids) and " ".join(ids).replace("\0", " ").split() == ids:
         return ids
     used: Counter[str] = Counter()

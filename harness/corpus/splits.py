@@ -1,4 +1,4 @@
-"""Cuts labelled reviews into splits or folds: in order for cvNNN files, otherwise by seed."""
+"""Divides reviews into stratified splits or folds: in order for cvNNN files, else by seed."""
 
 import hashlib
 import re
@@ -47,7 +47,7 @@ def cut(reviews: Reviews, shares: Sequence[float], seed: int, shuffles: bool = F
 
 
 def parts_of(reviews: Reviews, count: int, seed: int, shuffles: bool = False) -> list[Array]:
-    """For each of some equal parts that is not empty, which reviews it has."""
+    """Divide reviews into `count` equal parts. Returns a mask for each part that is not empty."""
     parts = cut(reviews, [1] * count, seed, shuffles)
     return [held for part in range(count) if (held := parts == part).any()]
 
@@ -69,7 +69,7 @@ def folds(reviews: Reviews, count: int, seed: int, repeats: int | None = None) -
 
 
 def nested_order(reviews: Reviews, seed: int, number: int) -> Array:
-    """A random order of the reviews, in which every start has its share of each class."""
+    """A random order of the reviews in which every prefix is stratified by class."""
     keys = [_shuffle_key(text, _own_seed(seed, number)) for text in reviews.documents.texts]
     shuffled = np.array(sorted(range(len(keys)), key=keys.__getitem__), int)
     progress = np.zeros(len(keys))
@@ -94,7 +94,7 @@ def _commonest_classes(groups: Array, indices: Array) -> Array:
 
 
 def _own_seed(seed: int, number: int) -> int:
-    """A seed for one of several draws, which no other seed's draws share."""
+    """Derive the seed for one repeat. Different pairs of seed and repeat never collide."""
     return number << 32 | seed
 
 

@@ -1,4 +1,4 @@
-"""Tries each route to a pinned download, and checks what it finds on every one."""
+"""Fetches a pinned download from a mirror, its URL or conda-forge, and verifies its hash."""
 
 import hashlib
 import logging

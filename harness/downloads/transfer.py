@@ -1,4 +1,4 @@
-"""Downloads one address, with more tries where they may help, and says why it failed."""
+"""Downloads one URL, retries temporary failures, and explains the others."""
 
 import logging
 import time
@@ -33,7 +33,7 @@ def download(url: str, target: Path) -> None:
 
 
 def _diagnose(error: Exception) -> tuple[str, bool]:
-    """The cause of a failure, and whether it may pass by itself."""
+    """The cause of a failure, and whether it may be temporary."""
     from requests import exceptions
 
     if isinstance(error, exceptions.HTTPError) and error.response is not None:

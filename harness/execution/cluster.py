@@ -22,7 +22,7 @@ _POLL_SECONDS = 1
 
 
 def can_travel(classifier: Classifier) -> bool:
-    """Word lists are not worth sending. PyTorch's results differ from one machine to another."""
+    """Whether to run on a worker. Word lists are too quick, and PyTorch varies by machine."""
     return classifier.needs_training and not classifier.uses_pytorch
 
 

@@ -1,4 +1,4 @@
-"""What all feature sets share: from blocks to one matrix, whose columns are commonest first."""
+"""The base class of feature sets. Its blocks form one matrix, with the commonest terms first."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -81,7 +81,7 @@ class FittedFeatures:
         return self.blocks.term(int(self.column_order[column]))
 
     def to_arrays(self) -> Arrays:
-        """The form in which it is saved."""
+        """The arrays that a saved model holds for this object."""
         idf = {} if self.idf is None else {"idf": self.idf}
         return self.blocks.to_arrays() | {"order": self.column_order} | idf
 
@@ -101,21 +101,25 @@ class FeatureSet(ABC):
 
     @abstractmethod
     def blocks(self) -> list[Block]:
-        """The groups of columns that it consists of."""
+        """The groups of columns that the feature set consists of."""
 
     @abstractmethod
     def describe_terms(self) -> str:
-        """Its terms in a few words, such as "the words that occur at least 4 times"."""
+        """Describe the terms, such as "the words that occur at least 4 times"."""
 
     def describe(self) -> str:
-        """What it is in a line, with the settings that change its vectors."""
+        """Describe the feature set in one line, with the settings that change its vectors."""
         kind = "counts" if getattr(self, "counts", False) else "presence"
         terms = f"the {'TF-IDF' if self.tfidf else kind} of {self.describe_terms()}"
         return ", ".join([terms, *self._describe_options()])
 
     def _describe_options(self) -> list[str]:
-        cap = [f"cut to the {self.max_features:,} commonest"] if self.max_features else []
-        return self.cleaning.describe() + cap + ["at unit length"] * self.unit_length
+        options = self.cleaning.describe()
+        if self.max_features:
+            options.append(f"cut to the {self.max_features:,} commonest")
+        if self.unit_length:
+            options.append("at unit length")
+        return options
 
     @property
     def _cutoff(self) -> str:
@@ -123,12 +127,12 @@ class FeatureSet(ABC):
 
     @property
     def downloads(self) -> list[Pin]:
-        """The public files that it needs."""
+        """The pinned downloads that are needed to compute these features."""
         return list(dict.fromkeys(pin for block in self.blocks() for pin in block.downloads))
 
     @property
     def files(self) -> list[Path]:
-        """The files and folders that it is made from, besides the corpus: a word list, say."""
+        """The user's files and folders that the features depend on, such as a word list."""
         stop_words = self.cleaning.stop_words
         return [stop_words.path] if stop_words and stop_words.path else []
 
@@ -138,25 +142,25 @@ class FeatureSet(ABC):
 
     @property
     def is_pretrained(self) -> bool:
-        """Whether a pretrained model gives any of its features."""
+        """Whether any feature comes from a pretrained model."""
         return False
 
     @property
     def model_revision(self) -> str:
-        """What pins its pretrained model, if it has one."""
+        """The commit or hash of the pretrained model, if there is one."""
         return ""
 
     def parts_left_out(self) -> dict[str, "FeatureSet"]:
-        """For each of its parts, the same set without that one. Most sets have no parts."""
+        """For ablation: the set without each of its parts, by the part's name."""
         return {}
 
     def english_resources(self, collection: Collection) -> list[str]:
-        """What it would use on these texts that suits English alone."""
+        """The names of the English-only resources that the set would use on these texts."""
         pins = [pin for pin in self.downloads if pin != TAGGER or not collection.carries_tags]
         return [_RESOURCES[pin] for pin in pins]
 
     def caveat(self, texts: Sequence[str]) -> str:
-        """Why its scores on these texts cannot be taken at face value, if they cannot."""
+        """The reason, if any, why scores on these texts may be too optimistic."""
         return ""
 
     def check(self) -> None:  # noqa: B027
@@ -167,7 +171,7 @@ class FeatureSet(ABC):
         return f"no word occurs {self.min_count} times in the training reviews"
 
     def fit(self, training: Reviews, cutoff_documents: Documents | None = None) -> FittedFeatures:
-        """Choose the features. Cut-offs are counted in training, unless other documents come."""
+        """Choose the features. Cut-offs count in training, unless `cutoff_documents` is given."""
         counted_in = cutoff_documents or training.documents
         blocks = SideBySide([block.fit(training, counted_in) for block in self.blocks()])
         if not len(blocks.totals):

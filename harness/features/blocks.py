@@ -20,7 +20,7 @@ Term = tuple[TermKind, str]
 
 
 class FittedBlock(Protocol):
-    """What a block has learned: enough to turn any document into its columns."""
+    """A fitted block, which turns documents into its group of columns."""
 
     @property
     def totals(self) -> Array:
@@ -36,7 +36,7 @@ class FittedBlock(Protocol):
         """The term that a column counts, if it counts one."""
 
     def to_arrays(self) -> Arrays:
-        """The form in which it is saved."""
+        """The arrays that a saved model holds for this object."""
 
 
 class Block(Protocol):
@@ -44,10 +44,10 @@ class Block(Protocol):
 
     @property
     def downloads(self) -> list[Pin]:
-        """The public files that it needs."""
+        """The pinned downloads that are needed to compute these features."""
 
     def fit(self, training: Reviews, cutoff_documents: Documents) -> FittedBlock:
-        """Choose the columns, and learn whatever they need."""
+        """Choose the columns and fit their weights."""
 
     def restore(self, arrays: Arrays) -> FittedBlock:
         """The fitted block that saved these arrays."""
@@ -85,7 +85,7 @@ class FittedTerms:
 
     @cached_property
     def lookup_key(self) -> Hashable:
-        """The key under which a collection remembers where it has this vocabulary's terms."""
+        """The key under which a collection caches the columns of this vocabulary's terms."""
         saved = self.vocabulary.to_arrays()
         terms = self.block.selection.terms
         return terms, digest(saved["words"].tobytes(), saved["parts"].tobytes())
@@ -109,7 +109,7 @@ class FittedTerms:
 
 @dataclass(frozen=True)
 class SideBySide:
-    """Several fitted blocks as one."""
+    """Several fitted blocks, concatenated horizontally."""
 
     parts: Sequence[FittedBlock]
 

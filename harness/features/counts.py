@@ -18,7 +18,7 @@ _DOCUMENTS_AT_ONCE = 512
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Terms that stand by themselves, apart from any corpus."""
+    """A list of terms that is independent of any corpus's word ids."""
 
     words: list[str]
     parts: Array  # for each term, the indices of its words
@@ -37,7 +37,7 @@ class Vocabulary:
         return cls(arrays.to_words(stored["words"]), stored["parts"])
 
     def to_arrays(self) -> Arrays:
-        """The form in which it is saved."""
+        """The arrays that a saved model holds for this object."""
         return {"words": arrays.from_words(self.words), "parts": self.parts}
 
     def terms(self, which: Array | slice = slice(None)) -> list[str]:
@@ -82,14 +82,14 @@ class Counts:
         return np.asarray(passes[self._parts(columns)].any(axis=1))
 
     def vocabulary(self, columns: Array) -> Vocabulary:
-        """These columns' terms, with no trace of the corpus's other words, not even a number."""
+        """The vocabulary of these columns. It is renumbered, so other words leave no trace."""
         parts = self._ranks[self._parts(columns)]
         is_used = np.bincount(parts.ravel(), minlength=len(self.words)) > 0
         words = [self.words[n] for n in self._in_order[is_used].tolist()]
         return Vocabulary(words, (np.cumsum(is_used, dtype=np.int32) - 1)[parts])
 
     def columns(self, vocabulary: Vocabulary) -> Array:
-        """Where the matrix has each of a vocabulary's terms."""
+        """The matrix's column for each of a vocabulary's terms, or the empty last one."""
         known = np.fromiter(map(self._indices.get, vocabulary.words, repeat(-1)), np.int64)
         parts = known[vocabulary.parts]
         keys = np.where((parts >= 0).all(axis=1), parts @ self._place_values, -1)
@@ -121,7 +121,7 @@ class Counts:
 
 
 def count(tokens: Tokens, length: int, around: Array | None = None) -> Counts:
-    """Count the runs of `length` words within a sentence, or only those `around` some tokens."""
+    """Count the n-grams within sentences. With the mask `around`, only those that include one."""
     if length == 1:
         return _count_words(tokens)
     keys, documents = _occurrences(tokens, length, around)
@@ -148,7 +148,7 @@ def count(tokens: Tokens, length: int, around: Array | None = None) -> Counts:
 
 
 def _count_words(tokens: Tokens) -> Counts:
-    """Words have their numbers already, so a few documents at a time can be sorted apart."""
+    """Count unigrams. They have ids already, so documents can be sorted in small batches."""
     names, ids = tokens.words.names, tokens.words.ids
     is_used = np.zeros(len(names), bool)
     is_used[ids] = True

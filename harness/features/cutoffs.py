@@ -23,7 +23,7 @@ class TermKind(Hashable, Protocol):
         """How often each such term occurs in each document."""
 
     def find(self, term: str, collection: Collection, row: int) -> list[int]:
-        """Which of a document's tokens a term first stands for, as far as that can be told."""
+        """The positions of the tokens of a term's first occurrence in a document, if known."""
 
 
 class Cutoff(Protocol):
@@ -35,13 +35,13 @@ class Cutoff(Protocol):
 
 @dataclass(frozen=True)
 class Selection:
-    """Some terms of one kind."""
+    """The terms of one kind that pass a cut-off."""
 
     terms: TermKind
     cutoff: Cutoff
 
     def choose(self, training: Documents) -> tuple[Counts, Array, Array]:
-        """The counts of that kind, the chosen columns, and their totals in training."""
+        """Return the terms' counts, the chosen columns, and their totals in training."""
         counts = self.terms.counts(training.collection)
         totals = counts.totals(training.rows)
         columns = self.cutoff.columns(counts, totals, training)

@@ -1,4 +1,4 @@
-"""What a word's place in its review adds to it: negation, and position."""
+"""Marks that depend on a word's context: negation, and position in the review."""
 
 import numpy as np
 

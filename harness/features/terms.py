@@ -59,7 +59,7 @@ class Terms:
         return tokens if kept is None else tokens.where(kept)
 
     def find(self, term: str, collection: Collection, row: int) -> list[int]:
-        """Which of a document's tokens a term first stands for."""
+        """The positions of the tokens of a term's first occurrence in a document."""
         wanted = term.split(" ")
         for words, places in self.sentences(collection, row):
             for start in (n for n, word in enumerate(words) if word == wanted[0]):
@@ -68,7 +68,7 @@ class Terms:
         return []
 
     def sentences(self, collection: Collection, row: int) -> list[tuple[list[str], list[int]]]:
-        """One document's sentences, as the words of `tokens` and their places among all of its."""
+        """One document's sentences, each as its counted words and their positions in the text."""
         key = "all tokens", replace(self, length=1)
         tokens, kept = collection.cached(key, lambda: self._all_tokens(collection))
         first, last = tokens.documents[row : row + 2]
@@ -79,7 +79,7 @@ class Terms:
         return [(words[start:end], places[start:end].tolist()) for start, end in bounds]
 
     def _all_tokens(self, collection: Collection) -> tuple[Tokens, Array | None]:
-        """Every token, cleaned and marked, and which of them count if not all do."""
+        """Every token, cleaned and marked, and a mask of those that count (None for all)."""
         words = self.cleaning.apply(collection.tokens.words)
         kept = None if self.scope == "review" else self._in_scope(collection)
         if "" in words.names:

@@ -1,4 +1,4 @@
-"""What kind of texts a training set has, which says what is worth trying on it."""
+"""Estimates a training set's language and text length, which decide what a search tries."""
 
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ class Traits(NamedTuple):
 
 
 def traits_of(documents: Documents) -> Traits:
-    """Judge some documents by an even sample of them."""
+    """Estimate the traits of some documents from an evenly spaced sample."""
     sample = documents[:: len(documents) // _SAMPLE + 1]
     key = "traits", len(documents), sample.rows.tobytes()
     return documents.collection.cached(key, lambda: _judge(sample.texts, len(documents)))
@@ -46,7 +46,7 @@ def _judge(texts: list[str], count: int) -> Traits:
 
 
 def _is_english(tokens: Tokens, words: int) -> bool:
-    """English that has lost its function words to cleaning still has its opinion words."""
+    """Test for function words, or for opinion words in case stop words were removed."""
     if tokens.words.is_where(_FUNCTION_WORDS.__contains__).sum() >= _LEAST_FUNCTION_WORDS * words:
         return True
     opinions = tokens.words.is_where(opinion_words().__contains__)

@@ -86,7 +86,7 @@ class WeightedTerms:
 
 
 def _log_ratios(counts: Array, classes: Classes) -> Array:
-    """Each term's mean absolute log-count ratio, over the ways to part the classes in two."""
+    """Each term's absolute log-count ratio, averaged over the binary problems."""
     sides = [counts[1]] if len(classes) == 2 else list(counts)
     if classes.ratings:
         sides += list(counts.cumsum(axis=0)[:-1])
@@ -98,7 +98,7 @@ def _log_ratios(counts: Array, classes: Classes) -> Array:
 
 
 def inverse_document_frequency(frequencies: Array, documents: int) -> Array:
-    """The smoothed form, as scikit-learn has it."""
+    """The smoothed inverse document frequency, as scikit-learn defines it."""
     return np.asarray(np.log((1 + documents) / (1 + frequencies)) + 1)
 
 

@@ -1,4 +1,4 @@
-"""Lets long work on a pool's threads notice that its run has ended, as after Ctrl-C."""
+"""Cooperative cancellation: long work on a pool's threads stops when its run ends."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ class Cancelled(Exception):
 
 @contextmanager
 def pools() -> Iterator[Callable[[int], Executor]]:
-    """Makes pools of threads. On leaving, `check` raises on them, and they are waited for."""
+    """Yield a factory of thread pools. On exit, their work is cancelled and waited for."""
     ended, made = threading.Event(), []
 
     def pool(size: int) -> Executor:

@@ -1,4 +1,4 @@
-"""Runs functions side by side in copies of this process, for work that Python itself does."""
+"""Runs functions in parallel in forked processes, for work that holds the GIL."""
 
 import os
 import signal
@@ -25,7 +25,7 @@ def cores() -> int:
 
 
 def shares(texts: Sequence[str], jobs: int | None) -> list[slice]:
-    """A run of the texts for each process that is worth starting."""
+    """Divide texts into one slice for each process that is worth starting."""
     ends = list(accumulate(map(len, texts)))
     total = ends[-1] if ends else 0
     count = min(jobs or cores(), total // _CHARACTERS_FOR_A_PROCESS) if _can_fork() else 1
@@ -34,7 +34,7 @@ def shares(texts: Sequence[str], jobs: int | None) -> list[slice]:
 
 
 def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
-    """Run the first job here and the others in forked helpers, so that only results travel."""
+    """Run the first job here and the others in forked helpers. Only results are pickled."""
     if len(jobs) == 1:
         return [jobs[0]()]
     # Slow to import, and a small input needs no helpers.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec
 import numpy as np
 
 from harness.arrays import Array
-from harness.plain_text import one_line
+from harness.plain_text import one_line, shortened
 from harness.report.tables.table import Row, Table
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Point(NamedTuple):
 
 
 def _dark_rules() -> str:
-    """Matplotlib writes its colours into each shape, so a dark screen overrides them one by one."""
+    """CSS for dark mode. Matplotlib inlines its colours, so each one is overridden."""
     rules = [f"text {{fill: {_DARK['#000000']}}}"]
     for light, dark in (_DARK | dict(zip(_COLOURS, _DARK_COLOURS))).items():
         for paint in ("fill", "stroke"):
@@ -65,7 +65,7 @@ def _marker(number: int) -> str:
 
 
 def _shortened(name: str) -> str:
-    return one_line(name)[:_LABEL_CHARACTERS] + "…" * (len(name) > _LABEL_CHARACTERS)
+    return shortened(one_line(name), _LABEL_CHARACTERS)
 
 
 def _as_svg(draw: Callable[P, "Figure"]) -> Callable[P, bytes]:

@@ -188,12 +188,12 @@ class Run:
 
     @property
     def held_out(self) -> list[str]:
-        """The splits that have accuracies, but for training."""
+        """The splits that have accuracies, except training."""
         return [split for split in self.splits if split != "train"]
 
     @property
     def final_split(self) -> str | None:
-        """The split that conclusions rest on."""
+        """The last held-out split: test if it has scores, or else validation or all folds."""
         return self.held_out[-1] if self.held_out else None
 
     @cached_property

@@ -30,7 +30,7 @@ def rate(name: str, right: int, total: int) -> Row:
 
 
 def spread_of(shares: Sequence[float]) -> Row:
-    """The columns for the mean of some accuracies, and for how far they lie apart."""
+    """The columns for the mean, standard deviation and range of some accuracies."""
     return {
         "mean": percent(fmean(shares)),
         "deviation": percent(stdev(shares)) if len(shares) > 1 else None,
@@ -55,7 +55,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def corrected_t(values: Sequence[float], folds: int) -> tuple[float, float, float]:
-    """The mean of repeated folds' scores, the reach of its 95% interval, and p against a mean of 0.
+    """The corrected resampled t-test: the mean, its 95% interval's half-width, and p against 0.
 
     The folds share most of their training reviews, so the variance does not shrink as their number
     grows (Nadeau and Bengio 2003; Bouckaert and Frank 2004).

@@ -1,4 +1,4 @@
-"""The sentences that are worded from a run's figures, so that they hold for any run."""
+"""A report's summary sentences, which are generated from its figures."""
 
 from harness.errors import plural
 from harness.report.paper import PAPER
@@ -21,7 +21,7 @@ def summary(run: Run, tables: Tables, states_overlap: bool = False) -> list[str]
     if split is None:
         return ["No labelled reviews were held out, so there is no accuracy on unseen reviews yet."]
     rows = [row for row in tables["accuracy"].rows if split in row]
-    # Picking the leader by its test score would flatter it, so validation picks where it can.
+    # Picking the leader by its test score would bias that score, so validation picks if it can.
     picked_on = "validation" if all("validation" in row for row in rows) else split
     best = max(rows, key=lambda row: row[picked_on])
     name = best["classifier"]
@@ -31,7 +31,7 @@ def summary(run: Run, tables: Tables, states_overlap: bool = False) -> list[str]
         f"The {name} classifier labels {_with_interval(best, split)} of the {reviews} correctly."
     ]
     if caveat := best.get("caveat"):
-        sentences.append(f"That flatters: {caveat}.")
+        sentences.append(f"That figure is optimistic: {caveat}.")
     if others := [r for r in rows if r["classifier"] in (REFERENCE, "baseline") and r is not best]:
         scores = (f"{other['classifier']} gets {_percent(other[split])}" for other in others)
         sentences.append(f"On the same reviews, {' and '.join(scores)}.")
@@ -46,10 +46,12 @@ def summary(run: Run, tables: Tables, states_overlap: bool = False) -> list[str]
             f"({_percent(best[picked_on])}), and not for its test score."
         )
     if best.get("chosen_on") == split:
-        sentences.append(f"The settings of {name} were chosen on those reviews, so it flatters.")
+        sentences.append(
+            f"The settings of {name} were tuned on those reviews, so it is optimistic."
+        )
     if split in run.corpus.parts:
         sentences += _overlap(split, run.corpus.parts[split].overlap, states_overlap)
-    return [*sentences, *_noise(tables, split, best, count)]
+    return [*sentences, *_uncertainty(tables, split, best, count)]
 
 
 def _overlap(split: str, copies: int | None, states_none: bool) -> list[str]:
@@ -57,34 +59,31 @@ def _overlap(split: str, copies: int | None, states_none: bool) -> list[str]:
     if copies is None:
         return [f"Whether their texts are also in {earlier} could not be checked."]
     if copies:
-        return [
-            f"The texts of {copies:,} of those reviews are also in {earlier}, which may flatter."
-        ]
+        found = f"The texts of {copies:,} of those reviews are also in {earlier}"
+        return [f"{found}, so that figure may be optimistic."]
     return [f"None of their texts is in {earlier}."] if states_none else []
 
 
-def _noise(tables: Tables, split: str, best: Row, count: int) -> list[str]:
-    reach = (best[f"{split}_high"] - best[f"{split}_low"]) / 2
-    sentence = (
-        f"With {plural(count, 'review')}, such a score is uncertain by about ±{reach:.1f} points"
-    )
+def _uncertainty(tables: Tables, split: str, best: Row, count: int) -> list[str]:
+    half_width = (best[f"{split}_high"] - best[f"{split}_low"]) / 2
+    reviews = plural(count, "review")
+    sentences = [f"With {reviews}, such a score is uncertain by about ±{half_width:.1f} points."]
     tests = tables["significance"].where(split=split).rows
-    if not tests:
-        return [f"{sentence}, and smaller differences may be noise."]
-    clear = [row["classifier"] for row in tests if row["p_Holm"] < SIGNIFICANCE]
-    if not clear:
-        return [f"{sentence}: no difference from {REFERENCE} is more than noise could give."]
-    if len(clear) == len(tests):
-        return [f"{sentence}; every difference from {REFERENCE} is beyond noise."]
-    share = "most" if 2 * len(clear) < len(tests) else "some"
-    return [
-        f"{sentence}, so {share} differences from {REFERENCE} are within noise: "
-        f"all but {'that' if len(clear) == 1 else 'those'} of {', '.join(clear)}."
-    ]
+    significant = [test for test in tests if test["p_Holm"] < SIGNIFICANCE]
+    better = [test["classifier"] for test in significant if test["lead"] > 0]
+    worse = [test["classifier"] for test in significant if test["lead"] < 0]
+    if better:
+        sentences.append(f"Significantly better than {REFERENCE}: {', '.join(better)}.")
+    if worse:
+        sentences.append(f"Significantly worse than {REFERENCE}: {', '.join(worse)}.")
+    if len(significant) < len(tests):
+        subject = "No other classifier" if significant else "No classifier"
+        sentences.append(f"{subject} differs significantly from {REFERENCE}.")
+    return sentences
 
 
 def comparison(run: Run, tables: Tables) -> list[str]:
-    """The sentences that set this run beside Pang et al.'s results, if it can stand beside them."""
+    """The sentences that compare a run with Pang et al.'s results, if it used their reviews."""
     if not run.has_pang_and_lees_reviews:
         return []
     split = run.final_split or ""
@@ -118,13 +117,13 @@ def comparison(run: Run, tables: Tables) -> list[str]:
 
 
 def _our_gap(test: Row, their_gap: float = 0) -> str:
-    verdict = "beyond" if test["p_Holm"] < SIGNIFICANCE else "within"
+    verdict = "significant" if test["p_Holm"] < SIGNIFICANCE else "not significant"
     agreement = test["lead"] * their_gap
     direction = ""
     if agreement:
         direction = "the same direction, " if agreement > 0 else "the other way, "
     gap = _against(test["lead"])
-    return f"here {test['classifier']} is {gap} unigrams ({direction}{verdict} noise)"
+    return f"here {test['classifier']} is {gap} unigrams ({direction}{verdict})"
 
 
 def _against(gap: float) -> str:

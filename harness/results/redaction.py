@@ -1,4 +1,4 @@
-"""Results as others may see them: without the paths of the machine that they were made on."""
+"""Removes this machine's absolute paths from results that are shown or shared."""
 
 from collections.abc import Collection
 from dataclasses import replace

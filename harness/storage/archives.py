@@ -31,7 +31,7 @@ _DAMAGE = (
 
 
 class File(NamedTuple):
-    """A file that can be read, wherever it lies."""
+    """A readable file, on disk or inside an archive."""
 
     size: int
     read: Callable[[], bytes]
@@ -55,7 +55,7 @@ def read_stream(stream: BinaryIO) -> bytes:
 
 
 def list_files(path: Path) -> Files:
-    """The files at a path, which may lead on into an archive: `reviews.zip/Data/kNN`."""
+    """The files at a path, which may continue inside an archive: `reviews.zip/Data/kNN`."""
     outer = _existing_part(path)
     if outer == path and path.is_dir():
         return _collect(path, ((name, _on_disk(entry)) for name, entry in _walk(str(path))))
@@ -85,9 +85,9 @@ def content_digest(path: Path) -> str:
 
 
 def stamp(path: Path) -> str | None:
-    """A digest that is quick to take, and changes when these files do. None if they are gone.
+    """A quick hash that changes when the files at a path do. None if the path does not exist.
 
-    For a folder it goes by sizes and times, so it can also change where the content has not.
+    For a folder it hashes sizes and times, so it can change although the content has not.
     """
     outer = _existing_part(path)
     if outer.is_file():
@@ -98,7 +98,7 @@ def stamp(path: Path) -> str | None:
 
 
 def is_in_archive(path: Path) -> bool:
-    """Whether a path, by its spelling, leads on into an archive."""
+    """Whether a path continues inside an archive, judging by its suffixes."""
     return any(part.lower().endswith(_ARCHIVES) for part in path.parts[:-1])
 
 

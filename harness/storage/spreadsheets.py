@@ -10,7 +10,7 @@ _FORMULA = re.compile(r"(?![+-]?(\d+(\.\d+)?(e[+-]\d+)?)?\Z)['\s]*[=+\-@]")
 
 
 def guard(cell: object) -> object:
-    """Put an apostrophe before a text that a spreadsheet would take for a formula."""
+    """Prefix an apostrophe to a text that a spreadsheet would read as a formula."""
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 

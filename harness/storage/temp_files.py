@@ -1,4 +1,4 @@
-"""Large files that are handed from one step to the next on the disk, and not in memory."""
+"""Temporary files, in which large data passes from one step to the next."""
 
 import os
 import shutil

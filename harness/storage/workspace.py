@@ -1,8 +1,8 @@
 """The folder that a run writes in: one run at a time, and all of a run's files or none.
 
-Files are staged out of sight. `commit` then writes down the moves and makes them; if it is cut
-short, the next command finishes them. Each output folder lists the digests of the files that the
-harness wrote there, which tells them from a user's own files and edits.
+Files are staged in a scratch folder. `commit` writes the moves to a journal and then makes them; if
+it is interrupted, the next command finishes them. Each output folder has a manifest with the hashes
+of the files that the harness wrote there, which distinguishes them from a user's files and edits.
 """
 
 import json
@@ -52,7 +52,7 @@ class Workspace:
     @classmethod
     @contextmanager
     def open(cls, root: Path) -> Iterator["Workspace"]:
-        """The workspace for one run alone, with any commit that was cut short finished."""
+        """Lock the workspace for one run, and finish any commit that was interrupted."""
         workspace = cls(root)
         workspace.scratch.mkdir(parents=True, exist_ok=True)
         with ExitStack() as stack:
@@ -74,7 +74,7 @@ class Workspace:
     @classmethod
     @contextmanager
     def read(cls, root: Path) -> Iterator["Workspace"]:
-        """The workspace as its last commit left it. A run may go on, but waits to commit."""
+        """Open the workspace for reading. A run may continue meanwhile, but waits to commit."""
         workspace = cls(root)
         is_unfinished = workspace._journal.exists()
         with ExitStack() as stack:
@@ -84,7 +84,7 @@ class Workspace:
             yield workspace
 
     def relative(self, path: Path) -> str:
-        """A path in a form that still holds when the workspace or the package has moved."""
+        """A path in a form that stays valid when the workspace or the package is moved."""
         path, root = path.resolve(), self.root.resolve()
         if path.is_relative_to(PACKAGE):
             return _IN_PACKAGE + path.relative_to(PACKAGE).as_posix()

@@ -103,7 +103,7 @@ class Holdout(Study):
         return DEFAULT_CLASSIFIERS
 
 
-class Training(Holdout):
+class HoldoutTraining(Holdout):
     """`train`: the same without the report. A new test adds no default classifiers."""
 
     writes_report = False

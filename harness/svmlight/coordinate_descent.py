@@ -109,7 +109,7 @@ def _sweep(
 
 
 def _balanced(alphas: Array, labels: Array, limits: Array) -> Array:
-    """The nearby alphas whose classes balance. From others, SVMlight writes a useless model."""
+    """Adjust alphas so that sum(label * alpha) is 0. Otherwise SVMlight writes a wrong model."""
     excess = float(np.sum(labels * alphas))
     room = np.where(labels * excess > 0, alphas, limits - alphas)
     free_room = room * ((alphas > 0) & (alphas < limits))

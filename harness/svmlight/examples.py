@@ -73,7 +73,7 @@ def format_examples(
 
 
 def relabelled(lines: Iterable[bytes], labels: Array) -> Iterator[bytes]:
-    """The lines of an example file with other labels, which is far quicker than writing anew."""
+    """Replace the labels in an example file's lines, which is much faster than formatting again."""
     for label, line in zip(_spell_labels(labels), lines, strict=True):
         yield label + line[line.index(b" ") :]
 

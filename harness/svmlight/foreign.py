@@ -1,4 +1,4 @@
-"""Example files from elsewhere: reads them, and checks them against each of SVMlight's pitfalls."""
+"""Reads example files that other tools wrote, and checks them for SVMlight's pitfalls."""
 
 import re
 from collections.abc import Sequence
@@ -101,7 +101,7 @@ def parse_vectors(vectors: Sequence[str], places: Sequence[str]) -> Sparse:
 
 
 def training_pitfalls(file: ForeignFile, name: str) -> list[str]:
-    """What would give a useless model, were SVMlight trained on this file as it is."""
+    """Warnings about what would give a useless model if SVMlight trained on this file."""
     labels = np.array([float(line.label) for line in file.lines])
     pitfalls = []
     if not labels.all():

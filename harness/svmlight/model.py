@@ -27,7 +27,7 @@ class Hyperplane(NamedTuple):
         return np.asarray(matrix @ self.weights + self.bias)
 
     def magnitudes(self, matrix: Sparse) -> Array:
-        """For each row, the sum of its score's terms without their signs."""
+        """For each row, the sum of the absolute terms of its score. It bounds rounding error."""
         return np.asarray(abs(matrix) @ np.abs(self.weights) + abs(self.bias))
 
 
@@ -55,7 +55,7 @@ class Expansion(NamedTuple):
         return np.asarray(np.concatenate(sums) + self.bias)
 
     def magnitudes(self, matrix: Sparse) -> Array:
-        """For each row, the sum of its score's terms without their signs."""
+        """For each row, the sum of the absolute terms of its score. It bounds rounding error."""
         sums = [abs(values) @ abs(self.multipliers) for values in self._kernel_values(matrix)]
         return np.asarray(np.concatenate(sums) + abs(self.bias))
 
@@ -95,7 +95,7 @@ def combined(functions: Sequence[Function], table: Array) -> Function:
 
 
 class Solution(NamedTuple):
-    """What a model file says of the examples that it was trained on."""
+    """The dual solution in a model file: a coefficient for each training example."""
 
     kernel: KernelParameters
     multipliers: Array  # for each example, its alpha times its label
@@ -107,7 +107,7 @@ class Solution(NamedTuple):
         return Expansion(self.kernel, matrix[supporting], self.multipliers[supporting], self.bias)
 
     def hyperplane(self, matrix: Sparse, scale: float = 1) -> Hyperplane:
-        """The same as weights, for a kernel that is the dot product times a scale."""
+        """The model as a weight vector, for a kernel that is a scaled dot product."""
         return Hyperplane(scale * (self.multipliers @ matrix), self.bias)
 
 

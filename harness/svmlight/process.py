@@ -26,7 +26,7 @@ _FEWEST_STEPS = 100  # before patience runs out; a healthy run takes thousands
 
 
 class SVMLightError(HarnessError):
-    """One of the programs failed. The message has its command and its last words."""
+    """One of SVMlight's programs failed. The message has its command and its last output."""
 
     def __init__(self, command: list[str], problem: str, printed: str) -> None:
         super().__init__(command, problem, printed)
@@ -44,7 +44,7 @@ class NoConvergence(SVMLightError):
 
 
 class Patience(NamedTuple):
-    """How long `svm_learn` may go on with hardly a step."""
+    """How long `svm_learn` may run with almost no progress before it is stopped."""
 
     seconds: float = 10
     for_each_mebibyte: float = 1  # of its input
@@ -114,7 +114,7 @@ def _piped(content: "Future[bytes]") -> Iterator[int]:
 
 
 def _wait(child: "subprocess.Popen[bytes]", command: list[str], patience: float) -> bytes:
-    """Return what the program prints, or raise if its steps, a dot each, come to a crawl."""
+    """Return the program's output, or raise if its iterations, printed as dots, stall."""
     steps_seen, polls = 0, 0
     while True:
         cancellation.check()
@@ -132,6 +132,6 @@ def _wait(child: "subprocess.Popen[bytes]", command: list[str], patience: float)
 
 
 def _is_solving(printed: bytes) -> bool:
-    """Whether it is taking steps. Warnings come in the midst of those, and do not end them."""
+    """Whether `svm_learn` is in its optimisation loop, judging by its output so far."""
     is_checking = printed.endswith(b"inactive variables...")
     return b"Optimizing" in printed and b" iterations)" not in printed and not is_checking

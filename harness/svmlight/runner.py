@@ -1,4 +1,4 @@
-"""Training and scoring, guarded against each way in which SVMlight fails without saying so."""
+"""Trains and scores with SVMlight, with a check for each way in which it fails silently."""
 
 import logging
 import re
@@ -56,7 +56,7 @@ class Trained(NamedTuple):
 
 @dataclass(frozen=True)
 class SVMLight:
-    """Runs the two programs, and checks what they give."""
+    """Runs `svm_learn` and `svm_classify`, and checks their output."""
 
     executor: Executor
     location: RunLocation
@@ -95,7 +95,7 @@ class SVMLight:
         return self.classify_each([trained], matrix)[:, 0]
 
     def classify_each(self, models: Sequence[Trained], matrix: Sparse) -> Array:
-        """The same, with a column for each of several models."""
+        """`svm_classify`'s checked scores, with a column for each of several models."""
         matrix = canonical(matrix)
         # Each process reads the whole model, which pays only where the examples are the larger.
         has_many = _BYTES_FOR_A_VALUE * matrix.nnz > max(models[0].model.size, _SHARED_FROM_BYTES)
@@ -111,7 +111,7 @@ class SVMLight:
         return np.column_stack([_scores(*pair, matrix) for pair in zip(models, running)])
 
     def as_file(self, pieces: Iterable[bytes]) -> TempFile:
-        """A temporary file where the programs can get at it without a copy."""
+        """A temporary file on the programs' file system, so that it needs no copying."""
         return TempFile(pieces, self.location.scratch)
 
     def _learn(self, examples: Examples, file: TempFile, options: LearnOptions) -> Trained:

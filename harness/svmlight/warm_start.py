@@ -1,4 +1,4 @@
-"""When a linear problem gets a starting point, and the check that it led to the optimum."""
+"""Warm starts: when a linear problem gets one, and the check that it reached the optimum."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ _TOLERANCE = 0.02  # twice the loosest that SVMlight is allowed
 
 
 def is_large(matrix: Sparse, is_kept: bool = True) -> bool:
-    """Whether a problem gets a starting point: where that saves more time than it takes to find."""
+    """Whether a warm start saves more time than it takes to compute."""
     examples: int = matrix.shape[0]
     pays = examples * int(matrix.nnz) >= _LARGE_FROM_WORK
     return pays and (examples >= _LARGE_FROM_EXAMPLES or not is_kept)
@@ -20,7 +20,7 @@ def is_large(matrix: Sparse, is_kept: bool = True) -> bool:
 def alpha_limits(
     matrix: Sparse, labels: Array, costs: Array | None, options: LearnOptions
 ) -> Array:
-    """The most that each alpha may be, as SVMlight works it out."""
+    """The upper bound on each alpha, as SVMlight computes it."""
     c = options.c or np.sqrt(squared_lengths(matrix)).mean() ** -2
     limits = c * np.where(labels > 0, options.j or 1, 1.0)
     return np.asarray(limits if costs is None else limits * costs)

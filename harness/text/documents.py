@@ -1,4 +1,4 @@
-"""Texts that are analysed once, however many splits, folds and classifiers look at them."""
+"""Texts that are tokenised and tagged once, however many splits and classifiers use them."""
 
 import threading
 from collections.abc import Callable, Hashable, Sequence
@@ -23,7 +23,10 @@ _CHARACTERS_AT_ONCE = 2**23
 
 @dataclass(eq=False)
 class Collection:
-    """All texts of a run. What is worked out here for one text never depends on another."""
+    """All texts of a run, with a cache of their tokens, tags and counts.
+
+    What is computed for one text never depends on another, so test texts cannot affect training.
+    """
 
     ids: Sequence[str]
     texts: Sequence[str]
@@ -119,7 +122,7 @@ class Documents:
         return {"collection": self.collection, "rows": self.rows}
 
     def apart(self) -> Collection:
-        """These alone as a collection, which keeps their tags if they have been found."""
+        """A new collection of only these documents. It reuses their tags if those are known."""
         whole = self.collection
         part = type(whole)(self.ids, self.texts, whole.cuts_scripts)
         if tags := whole._known.get("tags"):
@@ -127,7 +130,7 @@ class Documents:
         return part
 
     def batches(self) -> list[slice]:
-        """Runs of the documents that are small enough to be worked on at once."""
+        """Slices of the documents that are small enough to vectorise at once."""
         count = sum(map(len, self.texts)) // _CHARACTERS_AT_ONCE + 1
         size = len(self) // count + 1
         return [slice(start, start + size) for start in range(0, max(len(self), 1), size)]

@@ -1,4 +1,4 @@
-"""Brings a text to plain form, and recognises text that carries part-of-speech tags."""
+"""Normalises a text's markup and quotes, and recognises text with part-of-speech tags."""
 
 import html
 import html.entities

@@ -1,4 +1,4 @@
-"""Cuts text that is not ASCII further: in scripts without spaces, and around other marks."""
+"""Further tokenisation of non-ASCII text: scripts without spaces, emoji and punctuation."""
 
 import regex
 

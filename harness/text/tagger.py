@@ -50,7 +50,7 @@ def tag(tokens: Tokens) -> Column:
 
 
 class _Scorer:
-    """The perceptron's weights, summed beforehand for each word of one corpus."""
+    """The perceptron's weights, with each word's features summed in advance for one corpus."""
 
     def __init__(self, stored: Arrays, words: list[str]) -> None:
         self.tags = arrays.to_words(stored["tags"])

@@ -1,6 +1,6 @@
 """Splits texts into the tokens that their words have in Pang and Lee's corpus.
 
-Texts are cut at white space into chunks, and only each distinct chunk is looked at closely.
+Texts are split at white space into chunks, and each distinct chunk is tokenised only once.
 """
 
 import re
@@ -119,7 +119,7 @@ def _cut_at_spaces(texts: Sequence[str]) -> tuple[Array, list[str], list[str], A
 def _is_raw(
     pieces: Array, sizes: Array, names: list[str], tagged: int, chunks: Array, bounds: Array
 ) -> Array:
-    """Which texts are raw. The others, where punctuation mostly stands alone, keep their lines."""
+    """A mask of the raw texts. The others are tokenised already, with a sentence on each line."""
     is_glued = np.diff(offsets(pieces >= len(_MARKS))[offsets(sizes)]) > 1
     stands_alone = np.fromiter(map(set(PUNCTUATION).__contains__, names), bool, len(names))
     votes = np.append(is_glued.astype(np.int8) - stands_alone, np.zeros(tagged, np.int8))

@@ -1,4 +1,4 @@
-"""A corpus as columns of numbers. Every feature and cleaning step is array work on these."""
+"""Tokens as columns of integer ids. All features and cleaning steps are array operations."""
 
 import itertools
 from collections import defaultdict
@@ -11,7 +11,7 @@ from harness.arrays import Array, offsets, spread
 
 
 def numbering(*reserved: str) -> defaultdict[str, int]:
-    """A dictionary that gives each new key the next number."""
+    """A dictionary that assigns the next integer id to each new key."""
     counter = itertools.count(len(reserved))
     return defaultdict(counter.__next__, {key: n for n, key in enumerate(reserved)})
 
@@ -36,7 +36,7 @@ class Column:
         return cls(list(numbers), np.concatenate(ids))
 
     def is_where(self, test: Callable[[str], object]) -> Array:
-        """For each token, whether its string passes the test."""
+        """A mask of the tokens whose string passes the test."""
         return np.fromiter(map(test, self.names), bool, len(self.names)).take(self.ids)
 
     def renamed(self, rename: Callable[[str], str]) -> "Column":
@@ -77,7 +77,7 @@ class Tokens:
         return replace(self, words=words)
 
     def where(self, kept: Array) -> "Tokens":
-        """Only some tokens. Sentences and documents stay, though they may become empty."""
+        """Keep only the masked tokens. Sentences and documents remain, but may become empty."""
         before = offsets(kept)
         words = Column(self.words.names, self.words.ids[kept])
         return Tokens(words, before[self.sentences], before[self.documents])
@@ -92,7 +92,7 @@ class Tokens:
         return spread(np.arange(len(self.documents) - 1, dtype=np.int32), self.documents)
 
     def is_past(self, share: float) -> Array:
-        """For each token, whether at least this share of its document lies before it."""
+        """A mask of the tokens that have at least this share of their document before them."""
         lengths = np.diff(self.documents)
         before = np.ceil(share * lengths).astype(int)
         return np.tile([False, True], len(lengths)).repeat(np.c_[before, lengths - before].ravel())

@@ -110,7 +110,7 @@ def test_a_corpus_that_the_model_was_tuned_on_is_named_beside_the_score(reads, c
     done = cli("run-all", f"encoder:model={ASKED}", "nb", "--corpus", "renamed.tsv")
     for text in (done.out, Path("results/report.md").read_text()):
         assert re.search(r"encoder.* ‡ \d", text) and not re.search(r"nb .*‡", text)
-        assert "‡ This flatters: its model was tuned on Sentiment140" in text
+        assert "‡ This figure is optimistic: its model was tuned on Sentiment140" in text
     assert "‡" not in cli("train", f"encoder:model={ASKED}", "--corpus", "toy.csv", "--replace").out
 
 

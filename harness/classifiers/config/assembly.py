@@ -29,7 +29,7 @@ def built_in_set(name: str) -> FeatureSet:
 
 
 def assemble(kind: str, sets: Sequence[NamedSet], values: Mapping[str, Any]) -> Classifier:
-    """A catalogue entry with these values. Sets, which keep their settings, replace its own."""
+    """Build a catalogue entry with these settings. Any `sets` replace its default features."""
     entry = CLASSIFIERS[kind]
     if entry.extra:
         require_extra(entry.extra)
@@ -51,10 +51,10 @@ def _blocks(sets: Sequence[NamedSet]) -> tuple[SetBlock, ...]:
         short = name.rpartition(":")[2]
         seen[short] += 1
         if seen[short] > 1:
-            prefix = f"{short} {seen[short]}: "
+            name, prefix = f"{name} {seen[short]}", f"{short} {seen[short]}: "
         else:  # a function's features have its name already
             prefix = "" if name in _SELF_EXPLAINING or short != name else f"{name}: "
-        blocks.append(SetBlock(features, name + f" {seen[short]}" * (seen[short] > 1), prefix))
+        blocks.append(SetBlock(features, name, prefix))
     return tuple(blocks)
 
 

@@ -1,4 +1,4 @@
-"""Each combination of the values that a definition gives is one candidate."""
+"""Expands a definition's settings into a grid. Each combination is one candidate."""
 
 import itertools
 import math
@@ -48,7 +48,7 @@ class Candidate:
 
     @cached_property
     def key(self) -> str:
-        """A digest of all that its results depend on, but for the reviews and the seed."""
+        """A hash of all that its results depend on, except the reviews and the seed."""
         features = self.classifier.features
         outside = [*self.file_digests.values(), features.model_revision]
         return digest(self.classifier, type(features), outside, code_version())
@@ -81,7 +81,8 @@ class SettingsGrid:
                 offered = _offered(self._sets[number][1])
                 for name, text in part.settings.items():
                     label = f"{part.name.rpartition(':')[2]}.{name}"
-                    label += f" {number + 1}" * any(axis.label == label for axis in self._axes)
+                    if any(axis.label == label for axis in self._axes):
+                        label += f" {number + 1}"
                     values = self._values(part.name, offered, name, text, root)
                     self._axes.append(_Axis(number, name, label, values))
         offered = self._offered_for_the_whole()
@@ -109,7 +110,7 @@ class SettingsGrid:
             yield Candidate(essential, chosen_before | chosen, sets)
 
     def _configured_sets(self, values: dict[int | None, dict[str, Any]]) -> Iterator[NamedSet]:
-        """Each set with the settings of the whole that it has, and then with its own."""
+        """Apply the classifier's settings to each feature set, and then that set's own."""
         for number, (name, features) in enumerate(self._sets):
             inherited = _offered(features).keys() & values[None].keys()
             if len(self._sets) > 1:
@@ -141,7 +142,7 @@ class SettingsGrid:
     ) -> dict[str, Any]:
         if name not in offered:
             takes_features = owner in CLASSIFIERS and CLASSIFIERS[owner].takes_features
-            names = ["features"] * takes_features + list(offered)
+            names = ["features", *offered] if takes_features else list(offered)
             raise UsageError(f"{owner} has no setting {name!r}. It has: {', '.join(names)}.")
         setting = offered[name]
         if isinstance(typed, list) and setting.takes_words:
@@ -172,7 +173,7 @@ class SettingsGrid:
 
     @contextmanager
     def _blaming(self, key: str) -> Iterator[None]:
-        """Have an error name its table and key, if they are experiments.toml's."""
+        """Add the table and the key to an error about a setting from experiments.toml."""
         try:
             yield
         except HarnessError as error:

@@ -8,7 +8,7 @@ _ANY = range(_MANY)
 
 
 class CorpusCondition(NamedTuple):
-    """The training reviews that some settings are worth trying on. By default, any."""
+    """The kind of training set on which a search tries some settings. By default, any."""
 
     is_english: bool | None = None
     has_spaces: bool | None = None
@@ -67,7 +67,7 @@ _SHORT_TEXTS, _LONG_TEXTS = range(150), range(100, _MANY)
 
 
 def _broad(settings: str, condition: CorpusCondition, c: float = 0.3) -> tuple[SearchEntry, ...]:
-    """Few reviews, or long ones, may want a larger C, and very many a smaller."""
+    """Candidates for C: a larger one for few or long reviews, and a smaller one for very many."""
     return (
         SearchEntry(f"c={c},{settings}", condition),
         SearchEntry(f"c=1,{settings}", condition._replace(reviews=range(2_000))),

@@ -33,7 +33,7 @@ class SetReference(NamedTuple):
 
 @dataclass(frozen=True)
 class Definition:
-    """A classifier as the user has written it down."""
+    """A classifier as its name or its table in experiments.toml defines it."""
 
     name: str
     kind: str  # its entry in the catalogue

@@ -33,12 +33,12 @@ class Setting(NamedTuple):
 
     @property
     def is_verbatim(self) -> bool:
-        """Whether it names a file or a model, whose slashes do not list values to search."""
+        """Whether the value is a path or a name, in which slashes do not separate search values."""
         return bool({str, Path, Words} & {self.kind, *get_args(self.kind)})
 
     @property
     def takes_words(self) -> bool:
-        """Whether a list is its one value, and not several to search."""
+        """Whether a list is a single value of words, and not several values to search."""
         return Words in get_args(self.kind)
 
     def parse(self, name: str, text: str, folder: Path = Path()) -> Any:

@@ -60,7 +60,7 @@ class Spec:
         return [n for n in names if len({c.chosen.get(n) for c in self.candidates}) > 1]
 
     def suited_to(self, training: Reviews) -> "Spec":
-        """With only the candidates for such reviews, and with each way to use their ratings."""
+        """Keep the candidates that suit these reviews. For ratings, add multiclass strategies."""
         candidates = self.candidates
         if not all(CorpusCondition() in candidate.conditions for candidate in candidates):
             traits, classes = traits_of(training.documents), len(training.classes)
@@ -91,11 +91,14 @@ def _with_defaults(candidate: Candidate, settings: Mapping[str, Any]) -> Candida
 
 
 def _with_strategies(candidate: Candidate, reviews: int) -> Iterator[Candidate]:
-    """Numbers need not be ratings, so one class against the rest is tried too."""
+    """A candidate for each multiclass strategy. Numbers need not be ordered, so one-vs-rest too."""
     if "multiclass" in candidate.chosen or "multiclass" not in settings_of(candidate.classifier):
         yield candidate
         return
-    for strategy in ["thresholds", "rest"] + ["regression"] * (reviews <= _MOST_FOR_REGRESSION):
+    strategies = ["thresholds", "rest"]
+    if reviews <= _MOST_FOR_REGRESSION:
+        strategies.append("regression")
+    for strategy in strategies:
         setting = {"multiclass": strategy}
         classifier = configured(candidate.classifier, setting)
         yield replace(candidate, classifier=classifier, chosen=candidate.chosen | setting)
@@ -134,9 +137,9 @@ def parse_spec(name: str, experiments: Experiments | None = None, on_vectors: bo
 
 
 def _refuse_idle_settings(spec: Spec, definition: Definition) -> None:
-    """Refuse a setting that no candidate heeds, such as `gamma` with a linear kernel."""
-    heeded = {name for candidate in spec.candidates for name in candidate.chosen}
+    """Refuse a setting that has no effect, such as `gamma` with a linear kernel."""
+    effective = {name for candidate in spec.candidates for name in candidate.chosen}
     for name in KERNEL_SETTINGS:
-        if name in definition.settings and name not in heeded:
+        if name in definition.settings and name not in effective:
             problem = f"{name} has no effect with this kernel. Set kernel too."
             raise table_error(spec.name, name, problem) if definition.table else UsageError(problem)

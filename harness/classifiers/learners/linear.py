@@ -82,7 +82,7 @@ class FittedLinear(Fitted):
 
 
 def _largest(matrix: Sparse, sizes: Array, most: int) -> list[Array]:
-    """For each row, the places of its largest sizes above 0."""
+    """For each row, the indices in `matrix.data` of its largest positive `sizes`."""
     places = [
         start + np.argsort(-sizes[start:end], kind="stable")[:most]
         for start, end in pairwise(matrix.indptr)

@@ -20,7 +20,7 @@ _CURVE_POINTS = 25
 
 @dataclass(frozen=True)
 class Scaled:
-    """Stands for (matrix - mean) / deviation, which would be dense if it were computed."""
+    """A standardised matrix, kept implicit because (matrix - mean) / deviation is dense."""
 
     matrix: Sparse
     mean: Array

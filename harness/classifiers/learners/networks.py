@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 _COURSE_DIMENSIONS = 32
-_FAINT = 0.003  # the start of embeddings that are flattened, where all their noise adds up
+_SMALL_SPREAD = 0.003  # for embeddings that are flattened, where their initial noise adds up
 _LSTM_STARTS: dict[str, Callable[[Tensor], Tensor]] = {
     "weight_ih_l0": nn.init.xavier_uniform_,
     "weight_hh_l0": nn.init.orthogonal_,
@@ -15,7 +15,7 @@ _LSTM_STARTS: dict[str, Callable[[Tensor], Tensor]] = {
 
 
 def _embedding(words: int, dimensions: int, spread: float = 0.05) -> nn.Embedding:
-    """PyTorch's usual start, of unit variance, drowns what a few epochs can teach."""
+    """An embedding with small initial weights. PyTorch's default is too large for few epochs."""
     start = torch.empty(words + 1, dimensions).uniform_(-spread, spread)
     start[0] = 0  # padding and unknown words add nothing
     return nn.Embedding(words + 1, dimensions, padding_idx=0, _weight=start)
@@ -68,14 +68,15 @@ class _MaxOverTime(nn.Module):
 def mlp(words: int, length: int) -> nn.Module:
     """Flattened embeddings, into three dense layers."""
     return nn.Sequential(
-        _embedding(words, _COURSE_DIMENSIONS, _FAINT), _three_layers(length * _COURSE_DIMENSIONS)
+        _embedding(words, _COURSE_DIMENSIONS, _SMALL_SPREAD),
+        _three_layers(length * _COURSE_DIMENSIONS),
     )
 
 
 def cnn(words: int, length: int) -> nn.Module:
     """One convolution and max-pooling, into the same three layers."""
     return nn.Sequential(
-        _embedding(words, _COURSE_DIMENSIONS, _FAINT),
+        _embedding(words, _COURSE_DIMENSIONS, _SMALL_SPREAD),
         _ChannelsFirst(),
         # A bias or a ReLU here shifts thousands of inputs at once, which kills the next ReLUs.
         nn.Conv1d(_COURSE_DIMENSIONS, 32, 3, padding="same", bias=False),

@@ -144,7 +144,7 @@ class Neural(Classifier):
 
 @contextmanager
 def _seeded(seed: int) -> Iterator[torch.device]:
-    """Leaves the caller's own random numbers as they were."""
+    """Seed PyTorch and yield the device. The caller's random state is restored afterwards."""
     with (
         _one_at_a_time,
         torch.random.fork_rng(),

@@ -46,7 +46,7 @@ class FittedKernel(Fitted):
 
 @dataclass(frozen=True)
 class FittedSvm(Fitted):
-    """An SVM within its run: what a saved model keeps of it, and what `svm_learn` wrote."""
+    """A trained SVM, with the model files that `svm_learn` wrote for `svm_classify`."""
 
     kept: Fitted
     reduction: Reduction
@@ -80,7 +80,7 @@ class FittedSvm(Fitted):
         return self.kept
 
     def run_arrays(self) -> Arrays:
-        """All but the training files, which are large, and can be made again."""
+        """SVMlight's models and commands. The training files are large, and can be rewritten."""
         arrays: Arrays = {}
         for number, (model_file, function, command, inputs) in enumerate(self.trained):
             own = {"model_file": stored.from_bytes(model_file.read())}

@@ -1,4 +1,4 @@
-"""Makes a pretrained model run sooner, with the same arithmetic up to rounding."""
+"""Speeds up a pretrained model's inference, with the same results up to rounding."""
 
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -23,7 +23,7 @@ def fastest_dtype() -> torch.dtype:
 
 @contextmanager
 def readers() -> Iterator[Executor]:
-    """A pool that reads a batch on each core, which is quicker than all cores on one."""
+    """A pool that runs one batch on each core, which is faster than all cores on one batch."""
     cores = torch.get_num_threads()
     count = 1 if torch.cuda.is_available() else cores
     pool = ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,))

@@ -1,4 +1,4 @@
-"""The encoder set: the optimized features, and what a pretrained model makes of each review."""
+"""The `encoder` set: the `optimized` features, and a pretrained model's output."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -50,8 +50,9 @@ class Encoder(Optimized):
         return model_version(self.model, self.revision)
 
     def describe_terms(self) -> str:
-        model = f", and what {Path(self.model).name} makes of the text (pretrained)"
-        return super().describe_terms() + model * bool(self.pretrained)
+        if not self.pretrained:
+            return super().describe_terms()
+        return f"{super().describe_terms()}, and the output of {Path(self.model).name} (pretrained)"
 
     def parts_left_out(self) -> dict[str, FeatureSet]:
         return {"pretrained": replace(self, pretrained=0.0)} | super().parts_left_out()
@@ -69,10 +70,12 @@ class Encoder(Optimized):
         return ""
 
     def blocks(self) -> list[Block]:
-        block: Block = PretrainedBlock(
+        if not self.pretrained:
+            return super().blocks()
+        block = PretrainedBlock(
             self.model, self.revision, self.output, self.pretrained, self.pieces
         )
-        return [block] * bool(self.pretrained) + super().blocks()
+        return [block, *super().blocks()]
 
 
 @dataclass(frozen=True)

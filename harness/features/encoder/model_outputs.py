@@ -1,4 +1,4 @@
-"""A pretrained model's outputs for some reviews. Each is worked out once, and kept in the cache."""
+"""A pretrained model's outputs for reviews. Each is computed once, and cached on disk."""
 
 import logging
 import re
@@ -36,7 +36,7 @@ _one_at_a_time = threading.Lock()  # the model uses every core
 
 @dataclass(frozen=True)
 class ModelOutputs:
-    """What one version of a model makes of each review. It sees no label."""
+    """A pretrained model's embedding or verdict for each review. The model sees no label."""
 
     model: str
     version: str
@@ -53,7 +53,7 @@ class ModelOutputs:
         return np.array([known[row] for row in rows], float)
 
     def _text(self, collection: Collection, row: int) -> Sentences:
-        """For its state, the model reads a short text as it was written."""
+        """The model's input. For an embedding, a short text is passed as it was written."""
         text = plain(collection.texts[row])
         if self.output == "state" and len(text) <= 2 * self.pieces and not as_tagged(text):
             return [" ".join(text.split())], np.zeros(1)
@@ -128,7 +128,7 @@ def model_folder(model: str) -> Path | None:
 
 
 def model_version(model: str, revision: str | None) -> str:
-    """What pins a model: its commit on the hub, or a digest of its folder's files."""
+    """A model's version: its commit on the hub, or a hash of its folder's files."""
     if folder := model_folder(model):
         files = sorted(path for path in folder.iterdir() if path.is_file())
         return _files_digest(tuple((path, path.stat().st_mtime_ns) for path in files))

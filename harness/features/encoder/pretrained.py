@@ -111,7 +111,7 @@ class Reader:
         return " ".join(sentences[n] for n in np.sort(kept))
 
     def _answer(self, ids: Any, output: str) -> Any:
-        """How much likelier it finds "positive", or else its state just before it would answer."""
+        """The log odds of the answer "positive", or else the decoder's first hidden state."""
         start = torch.full_like(ids[:, :1], self._model.config.decoder_start_token_id)
         if output == "state":
             read = self._model.get_encoder()(input_ids=ids).last_hidden_state

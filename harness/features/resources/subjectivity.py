@@ -1,4 +1,4 @@
-"""Tells a reviewer's opinions from plot summary, as Pang and Lee did in 2004.
+"""Separates a reviewer's opinions from plot summary, as Pang and Lee did in 2004.
 
 Naive Bayes learns this from their subjectivity corpus, which has no polarity labels.
 """

@@ -1,4 +1,4 @@
-"""The bag of words that the classroom classifiers read, and the same words in their order."""
+"""The bag of words for kNN and logistic regression, and word sequences for the networks."""
 
 from dataclasses import dataclass
 from itertools import repeat
@@ -21,7 +21,8 @@ class Bag(PaperSet):
     bigrams: bool = False
 
     def describe_terms(self) -> str:
-        return f"the words{' and pairs' * self.bigrams} that occur {self._cutoff}"
+        terms = "words and pairs" if self.bigrams else "words"
+        return f"the {terms} that occur {self._cutoff}"
 
     def selections(self) -> list[Selection]:
         pairs = Selection(self.frequent_pairs.terms, AtLeast(max(self.min_count, 2)))

@@ -1,4 +1,4 @@
-"""The characters set: runs of letters within words, which survive inflection and misspelling."""
+"""The `characters` set: character n-grams, which are robust to inflection and misspelling."""
 
 from dataclasses import dataclass
 
@@ -33,11 +33,11 @@ class CharacterRuns:
         return self.words.downloads
 
     def counts(self, collection: Collection) -> Counts:
-        """How often each run occurs in each document. Each distinct word is cut up only once."""
+        """Count each n-gram in each document. Each distinct word is split only once."""
         return collection.cached(self, lambda: self._count(self.words.counts(collection)))
 
     def find(self, term: str, collection: Collection, row: int) -> list[int]:
-        """The first of a document's tokens that has this run."""
+        """The position of the first token of a document that contains this n-gram."""
         pairs = (pair for both in self.words.sentences(collection, row) for pair in zip(*both))
         return [place for word, place in pairs if term in f"<{word}>"][:1]
 
@@ -57,7 +57,7 @@ class CharacterRuns:
 
 @dataclass(frozen=True)
 class Characters(FeatureSet):
-    """The runs of two to five characters within words that occur at least four times."""
+    """The character n-grams within words, of length 2 to 5, that occur at least four times."""
 
     shortest: int = 2
     longest: int = 5

@@ -25,7 +25,7 @@ class _Ids:
     totals: Array
 
     def transform(self, documents: Documents) -> Sparse:
-        """The last column holds the length of the rest, which the RBF kernel takes into account."""
+        """The last column is the norm of the features unseen in training, for the RBF kernel."""
         matrix = _matrix(documents)
         rest = matrix.copy()
         rest.data[np.isin(rest.indices, self.ids)] = 0

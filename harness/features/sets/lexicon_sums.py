@@ -1,4 +1,4 @@
-"""Sums over two opinion lexicons, through which words that training never saw still count."""
+"""Lexicon scores as features, so that opinion words unseen in training still count."""
 
 from dataclasses import dataclass
 
@@ -24,7 +24,7 @@ _VADER_UNIT = 2  # the strength of an ordinary word
 
 @dataclass(frozen=True)
 class LexiconSums:
-    """The roots of a review's sums of praise and of blame, with those that are denied apart."""
+    """The square roots of a review's positive and negative lexicon scores, negated ones apart."""
 
     scale: float
 

@@ -1,4 +1,4 @@
-"""Counts of the words in a given list, which no training data has a say in."""
+"""Counts of the words in a fixed list. Training data does not affect the list."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,12 +50,13 @@ class ListedWords(FeatureSet):
         return f"the words in {self.words.name}" if self.words else "the words in VADER's lexicon"
 
     def describe(self) -> str:
-        negation = ["with the opposite score after a negation"] * self.negation
+        negation = ["with the opposite score after a negation"] if self.negation else []
         return ", ".join([self.describe_terms(), *negation, *self._describe_options()])
 
     def english_resources(self, collection: Collection) -> list[str]:
         own = [] if self.words or self.positive else ["word list"]
-        return super().english_resources(collection) + own + ["negation words"] * self.negation
+        negation = ["negation words"] if self.negation else []
+        return super().english_resources(collection) + own + negation
 
     def check(self) -> None:
         if bool(self.positive) != bool(self.negative) or (self.positive and self.words):

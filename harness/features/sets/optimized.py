@@ -44,9 +44,9 @@ class Optimized(FeatureSet):
     negated: float = 0.5  # words with NOT_ in a negation's scope
     patterns: float = 0.7  # "too <PRAISE>", "<BLAME> but <PRAISE>"
     opening: float = 0.0  # the first quarter
-    characters: float = 0.0  # runs of three to five within words
+    characters: float = 0.0  # character n-grams of length 3 to 5
     stems: float = 0.0  # words' first four letters, alone and in pairs
-    lexicons: float = 0.0  # sums of praise and blame
+    lexicons: float = 0.0  # the weight of the lexicon scores
     opinion_boost: float = 1.5
     power: float = 0.6
     idf: float = 0.0

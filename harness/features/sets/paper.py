@@ -27,8 +27,12 @@ class PaperSet(FeatureSet):
         return [TermBlock(selection, self.counts or self.tfidf) for selection in self.selections()]
 
     def _describe_options(self) -> list[str]:
-        marks = ["with NOT_ after a negation"] * (self.negation != "false")
-        return marks + ["marked by their position"] * self.position + super()._describe_options()
+        marks = []
+        if self.negation != "false":
+            marks.append("with NOT_ after a negation")
+        if self.position:
+            marks.append("marked by their position")
+        return marks + super()._describe_options()
 
     def english_resources(self, collection: Collection) -> list[str]:
         negation = ["negation words"] if self.negation != "false" else []

@@ -1,4 +1,4 @@
-"""A user's Python file. It is looked at without being run, and run only to train or to label."""
+"""A user's Python file. It is parsed to be checked, and executed only to train or to predict."""
 
 import ast
 import importlib.util
@@ -143,7 +143,7 @@ def _inside(root: Path, relative: str) -> Path:
 
 
 def _with_imports(path: Path) -> list[Path]:
-    """A file and, at any remove, the files beside it that it imports."""
+    """A file, and the files beside it that it imports directly or indirectly."""
     files = [path]
     for file in files:
         for node in ast.walk(ast.parse(file.read_bytes(), file.name)):

@@ -94,7 +94,7 @@ class FunctionTerms:
 
     @property
     def downloads(self) -> list[Pin]:
-        """None that can be known: the tagger is fetched if the function asks for tags."""
+        """No download is known in advance. The tagger is fetched if the function asks for tags."""
         return []
 
     def counts(self, collection: Collection) -> _Found:
@@ -107,7 +107,7 @@ class FunctionTerms:
         return found
 
     def find(self, term: str, collection: Collection, row: int) -> list[int]:
-        """None: a function does not say where in a review its names come from."""
+        """No positions, since a function does not say where its features occur."""
         return []
 
     def _found_or_failure(self, collection: Collection) -> _Found | HarnessError:
@@ -187,7 +187,7 @@ class _WrongReturn(Exception):
 
 
 def _understood(returned: object) -> tuple[Counter[str], dict[str, float]]:
-    """The names that came alone, with their counts, and those that came with numbers."""
+    """Split what a function returned into plain names with their counts, and names with values."""
     if returned is None:
         return Counter(), {}
     if isinstance(returned, str | bytes) or not isinstance(returned, Iterable):
@@ -207,5 +207,5 @@ def _understood(returned: object) -> tuple[Counter[str], dict[str, float]]:
 
 
 def _on_one_line(name: str) -> str:
-    """A name as a vocabulary can hold it. Different names stay different."""
+    """Escape a feature's name for the vocabulary file. Different names stay different."""
     return name if name.isprintable() and "\\" not in name else repr(name)[1:-1]

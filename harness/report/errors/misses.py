@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.defaults import SIX_SETS
+from harness.plain_text import shortened
 from harness.report.errors.quoting import ReviewText
 from harness.report.run import Run
 from harness.report.tables.table import Row, Table
@@ -143,7 +144,7 @@ def worst_errors(run: Run, name: str) -> Table:
     rows = []
     for n in wrong[np.argsort(-np.abs(answers.scores[wrong]), kind="stable")[:_ERRORS_LISTED]]:
         text = " ".join(texts.get(answers.ids[n], "").split())
-        shown = text[:_ERROR_CHARACTERS] + "…" * (len(text) > _ERROR_CHARACTERS)
+        shown = shortened(text, _ERROR_CHARACTERS)
         score = round(float(answers.scores[n]), 2)
         rows.append(
             {"id": answers.ids[n], "label": str(answers.labels[n]), "score": score, "text": shown}

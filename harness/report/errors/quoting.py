@@ -1,4 +1,4 @@
-"""A review as its author wrote it, with the place of each of its tokens in that text."""
+"""Maps a review's tokens back to its original text, for quoting and highlighting."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -70,8 +70,8 @@ class ReviewText:
         spans = self.spans[slice(*self._firsts[passage.sentence : passage.sentence + 2])]
         first, last = max(0, passage.start - _CONTEXT_TOKENS), passage.end + _CONTEXT_TOKENS
         start, end = spans[passage.start][0], spans[passage.end - 1][1]
-        before = "… " * (first > 0) + self.text[spans[first][0] : start]
-        after = self.text[end : spans[:last][-1][1]] + " …" * (last < len(spans))
+        before = ("… " if first > 0 else "") + self.text[spans[first][0] : start]
+        after = self.text[end : spans[:last][-1][1]] + (" …" if last < len(spans) else "")
         return Quotation(before, self.text[start:end], after)
 
     def marked(self, marks: Mapping[int, Sequence[int]]) -> list[list[tuple[str, Sequence[int]]]]:

@@ -118,7 +118,7 @@ def _open_table(_: Any, tokens: list[Token], index: int, *__: Any) -> str:
 
 
 def _open_link(renderer: Any, tokens: list[Token], index: int, *rest: Any) -> str:
-    """A link to a quoted sentence is also where that sentence's link leads back to."""
+    """Render a link. One to a quoted sentence gets an id, so that the sentence can link back."""
     target = str(tokens[index].attrs["href"])
     if target.startswith("#quoted-"):
         tokens[index].attrs["id"] = f"from-{target[1:]}"

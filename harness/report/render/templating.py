@@ -15,7 +15,7 @@ from harness.report.tables.table import Table, escape_markdown
 
 
 class _Markdown(str):
-    """Is put in as it is. Every other value in a Markdown template is escaped."""
+    """Markdown that is inserted unchanged. Every other value in a template is escaped."""
 
 
 def _finalise(value: object) -> str:
@@ -39,7 +39,7 @@ def _fence(text: str, least: int) -> str:
 
 
 def _code(text: str) -> _Markdown:
-    fence, space = _fence(text, 1), " " * ("`" in text)
+    fence, space = _fence(text, 1), " " if "`" in text else ""
     return _Markdown(f"{fence}{space}{one_line(text)}{space}{fence}")
 
 
@@ -65,7 +65,7 @@ def _templates(is_html: bool) -> Environment:
 
 
 def render(template: str, context: dict[str, Any], plots: dict[str, bytes]) -> dict[str, str]:
-    """On the page, the table of missed reviews is for paper, and a screen has reviews that open."""
+    """Render a template to report.md and report.html, by their file names."""
     written = _templates(False).get_template(f"{template}.md.jinja")
     slot = uuid4().hex  # stands where more is put in later; no user's text can be the same
     markdown, for_the_page = (

@@ -80,7 +80,7 @@ def by_fold(run: Run) -> Table:
 
 
 def spread(run: Run) -> Table:
-    """The mean of each classifier's accuracies in the folds, and how far they lie apart."""
+    """The mean, standard deviation and range of each classifier's accuracy over the folds."""
     return Table.of(
         {"classifier": name} | spread_of(run.fold_accuracies(name)) for name in run.results.scored
     ).titled("Accuracy from fold to fold")

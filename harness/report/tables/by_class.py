@@ -12,14 +12,14 @@ _MOST_RECALLS_IN_A_ROW = 10
 
 
 def accuracy_misleads(run: Run) -> bool:
-    """Whether accuracy alone says too little, as where one class is much the larger."""
+    """Whether accuracy alone can mislead: with unbalanced classes, or more than two."""
     if len(run.classes) > 2 or run.results.metric != "accuracy":
         return True
     return _is_unbalanced(run)
 
 
 def confusion(run: Run) -> Table:
-    """What each classifier called the reviews of each class."""
+    """Each classifier's confusion counts on each held-out split."""
     rows: list[Row] = []
     for split in run.held_out:
         for name, answers in run.answers[split].items():
@@ -89,7 +89,7 @@ def measures(run: Run) -> Table:
 
 
 def balance(run: Run) -> Table:
-    """What belongs beside accuracy on the last split: the majority rate, and the recalls."""
+    """The majority rate, macro F1 and each class's recall, on the final split."""
     rows, split = [], run.final_split or ""
     headings = {
         f"recall_{n}": f"recall of {name} (%)" for n, name in enumerate(run.classes.names, 1)
@@ -145,7 +145,7 @@ def _overall(answers: Answers) -> Row:
 
 
 def _roc_auc(run: Run, split: str, name: str) -> float | None:
-    """Each fold's model has a scale of its own, so folds are averaged and not pooled."""
+    """The ROC AUC. Each fold's scores have their own scale, so folds are averaged, not pooled."""
     areas = []
     for part in run.class_sizes if split == POOLED else [split]:
         answers = run.answers[part][name]

@@ -1,4 +1,4 @@
-"""What people see above a column, where its name in the CSV files says too little."""
+"""Readable headings for the columns whose names in the CSV files are terse."""
 
 _ACCURACIES = {
     "train": "training accuracy",

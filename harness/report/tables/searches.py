@@ -25,7 +25,9 @@ def trials(run: Run, name: str) -> Table:
         row: Row = same[0].settings | {"size": max(trial.features for trial in same)}
         if not total:
             row["problem"] = same[0].problem
-        elif run.is_folded:  # each review counts in several folds, so an interval would flatter
+        elif (
+            run.is_folded
+        ):  # each review counts in several folds, so an interval would be too narrow
             row["accuracy"] = percent(right, total)
         else:
             row |= rate("accuracy", right, total)

@@ -6,7 +6,7 @@ from harness.report.tables.table import Row
 
 
 def accuracy_columns(run: Run, split: str, name: str, column: str) -> Row:
-    """A Wilson interval; or one that allows for repeated folds, which score a review many times."""
+    """The columns for an accuracy and its interval, which allows for any repeated folds."""
     if not (run.folding and run.folding.repeats):
         answers = run.answers[split][name]
         return rate(column, answers.right, len(answers))
@@ -24,7 +24,7 @@ def caveats(run: Run, name: str, column: str) -> Row:
 
 
 def paired_tests(run: Run, split: str, names: list[str], reference: str) -> list[Row]:
-    """Each of some classifiers against one, on the same reviews."""
+    """Test each of some classifiers against a reference, with Holm's correction."""
     rows = [_paired_test(run, split, name, reference) for name in names]
     return [row | {"p_Holm": p} for row, p in zip(rows, holm([row["p"] for row in rows]))]
 

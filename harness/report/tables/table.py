@@ -14,7 +14,7 @@ from harness.storage.spreadsheets import guard, to_csv
 Row = dict[str, Any]
 
 CHOSEN_MARK, CAVEAT_MARK = "†", "‡"
-_CHOSEN_NOTE = "The score that its settings were chosen on, so it flatters."
+_CHOSEN_NOTE = "Tuned on these same reviews, so this figure is optimistic."
 
 _MARKDOWN = re.compile(
     r"[\\`*\[\]<>|#&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE
@@ -78,12 +78,12 @@ class Table:
     @property
     def notes(self) -> list[str]:
         """What the marks in its cells mean."""
-        notes = [f"{CHOSEN_MARK} {_CHOSEN_NOTE}"] * any(
-            row.get("chosen_on") in self.columns for row in self.rows
-        )
+        notes = []
+        if any(row.get("chosen_on") in self.columns for row in self.rows):
+            notes.append(f"{CHOSEN_MARK} {_CHOSEN_NOTE}")
         cells = (cell for row in self.rows for cell in row.items())
         caveats = dict.fromkeys(text for name, text in cells if name.endswith("caveat"))
-        return notes + [f"{CAVEAT_MARK} This flatters: {caveat}." for caveat in caveats]
+        return notes + [f"{CAVEAT_MARK} This figure is optimistic: {caveat}." for caveat in caveats]
 
     def to_csv(self) -> str:
         """The table as CSV."""

@@ -27,7 +27,7 @@ from harness.studies.support.records import (
     scored_record,
     search_details,
 )
-from harness.studies.support.selection import Selection
+from harness.studies.support.selection import ClassifierSelection
 from harness.svmlight.process import RunLocation
 
 Failures = dict[str, Exception]  # by classifier
@@ -53,7 +53,7 @@ class Experiment:
     corpus: Corpus
     results: Results
     options: Options
-    selection: Selection
+    selection: ClassifierSelection
     models: Results  # the hold-out study's current results, if the study uses its saved models
     failures: Failures = field(default_factory=dict)
     # Work that no job needs. It is done beside the last task, when a core is idle.

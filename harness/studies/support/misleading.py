@@ -1,4 +1,4 @@
-"""Finds what misled a classifier on the reviews that it got wrong, and where in them it stands."""
+"""Finds the features that misled a classifier, and their positions in the reviews."""
 
 import numpy as np
 

@@ -12,7 +12,7 @@ from harness.errors import UsageError
 from harness.reading.plan import CorpusFormat
 
 
-class Selection:
+class ClassifierSelection:
     """The names that a command was given."""
 
     def __init__(self, root: Path, names: Sequence[str]) -> None:
