@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, Self
 from harness.downloads.pins import CORPORA
 from harness.errors import UsageError, abbreviate
 
+DATE_ORDERS = ("dmy", "mdy", "ymd")
 METRICS = ("accuracy", "macro_f1")
 QUOTINGS = ("double", "backslash", "none")
 NONE = "none"  # as the value of --separator, --id-column or --split-column
@@ -111,6 +112,9 @@ class ReadOptions:
     )
     split_column: str | None = option(
         Kind.COLUMN, "NAME", "The column of splits, or none to ignore one."
+    )
+    date_order: str | None = option(
+        Kind.TEXT, "ORDER", "For dates such as 03/04/21: dmy, mdy or ymd.", choices=DATE_ORDERS
     )
     positive: str | None = option(
         Kind.LABELS, "LABEL", "The label of positive reviews, or several: 4,5."

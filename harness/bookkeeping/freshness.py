@@ -92,6 +92,9 @@ class Freshness:
         for name, value in (study.design | {"metric": results.metric}).items():
             if before.get(name, value) != value:
                 results.mark_stale(results.records, f"{flag(name)} has changed")
+        if results.options.metric == "accuracy":
+            switched = [name for name, record in results.records.items() if record.chose_macro_f1]
+            results.mark_stale(switched, "--metric has changed")
         if isinstance(study, Holdout):
             self.models = results
         return results

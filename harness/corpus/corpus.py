@@ -1,22 +1,32 @@
 """A corpus that is ready for a study: reviews in splits or folds, with notes on their reading."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Container, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cached_property
 
 import numpy as np
 
-from harness.arrays import Array
-from harness.corpus.duplicates import find_copies
+from harness.arrays import Array, distinct, offsets
+from harness.corpus.duplicates.groups import Copies, in_earlier_part
 from harness.corpus.reviews import Reviews
-from harness.errors import HarnessError
-from harness.labels.classes import POLARITY
+from harness.errors import HarnessError, abbreviate, plural
+from harness.labels.classes import POLARITY, UNLABELLED
 from harness.reading.notes import Notes
 from harness.reading.plan import CorpusFormat
 from harness.storage.hashing import digest
 
 log = logging.getLogger(__name__)
+
+
+class HoldsFor(StrEnum):
+    """What a held-out score predicts the accuracy on."""
+
+    NEW_ROWS = "new rows"
+    NEW_GROUPS = "new groups"
+    LATER_ROWS = "later rows"
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,7 @@ class Corpus:
     parts: dict[str, Reviews]
     notes: Notes
     format: CorpusFormat
+    is_in_time_order: bool = field(default=False, kw_only=True)  # the parts were cut by date
 
     @property
     def training(self) -> Reviews:
@@ -45,9 +56,67 @@ class Corpus:
 
     @cached_property
     def overlap(self) -> Mapping[str, int]:
-        """How many texts of each part are also in an earlier one. A part is absent if unknown."""
-        copies = find_copies([part.documents.texts for part in self.parts.values()])
+        """How many texts of each part have a copy in an earlier one, where that is known."""
+        sizes = list(map(len, self.parts.values()))
+        groups = self._copy_groups(np.repeat(np.arange(len(sizes)), sizes))
+        copies = in_earlier_part(np.split(groups, offsets(sizes)[1:-1]))
         return {name: int(is_copy.sum()) for name, is_copy in zip(self.parts, copies)}
+
+    @property
+    def holds_for(self) -> HoldsFor:
+        """What a score on the last part says something about."""
+        *earlier, last = self.parts.values()
+        if earlier and last.groups is not None and not self._shared_groups:
+            return HoldsFor.NEW_GROUPS
+        if self.is_in_time_order:
+            return HoldsFor.LATER_ROWS
+        return HoldsFor.NEW_ROWS
+
+    def note_conflicting_copies(self) -> None:
+        """Warn of copies that have different labels. No test review is named."""
+        parts = list(self.parts.values())
+        labels = np.concatenate([part.labels for part in parts])
+        groups = self._copy_groups(labels)
+        pairs = distinct((groups * len(parts[0].classes) + labels)[labels != UNLABELLED])
+        found, counts = np.unique(pairs // len(parts[0].classes), return_counts=True)
+        is_conflicting = np.isin(groups, found[counts > 1]) & (labels != UNLABELLED)
+        if not is_conflicting.any():
+            return
+        ids = [
+            name
+            for split, part in self.parts.items()
+            if split != "test"
+            for name in part.documents.ids
+        ]
+        examples = defaultdict(list)
+        for row in np.flatnonzero(is_conflicting[: len(ids)]).tolist():
+            examples[groups[row]].append(ids[row])
+        listed = [abbreviate(names, 3) for names in examples.values() if len(names) > 1][:3]
+        self.notes.warn(
+            f"{is_conflicting.sum():,} reviews are copies or near copies with conflicting labels"
+            + (f", such as {'; '.join(listed)}." if listed else ".")
+        )
+
+    @cached_property
+    def _copies(self) -> Copies:
+        return Copies(
+            [text for part in self.parts.values() for text in part.documents.comparable_texts]
+        )
+
+    def _copy_groups(self, sides: Array) -> Array:
+        """The groups of copies over all parts, as far as they span sides."""
+        known = [part.copies for part in self.parts.values() if part.copies is not None]
+        if len(known) == len(self.parts):
+            return np.concatenate(known)
+        return self._copies.groups(sides)
+
+    @cached_property
+    def _shared_groups(self) -> int:
+        """How many groups of the last part are also in an earlier one."""
+        *earlier, last = (
+            set(part.metadata.get("group", ())) - {""} for part in self.parts.values()
+        )
+        return len(last & set().union(*earlier))
 
     def check_held_out(self) -> None:
         """Raise if most test texts were trained on. Note smaller overlaps, and a one-class test."""
@@ -56,13 +125,21 @@ class Corpus:
             if not copies:
                 continue
             size = len(self.parts[split])
-            found = f"The texts of {copies:,} of the {size:,} {split} reviews are also in {earlier}"
+            found = (
+                f"The texts of {copies:,} of the {size:,} {split} reviews are also in {earlier}, "
+                "as copies or near copies"
+            )
             if split == "test" and 2 * copies > size:
                 raise HarnessError(
                     f"{found}, so a score on them would be too optimistic. Test on other reviews. "
                     "To label these all the same, use `predict`."
                 )
             self.notes.warn(f"{found}.")
+        if shared := self._shared_groups:
+            last = list(self.parts)[-1]
+            self.notes.warn(
+                f"{plural(shared, 'group')} of the {last} split also have rows in an earlier one."
+            )
         test = self.parts.get("test")
         if test and np.count_nonzero(test.class_sizes) == 1:
             only = test.classes.in_words[test.class_sizes.argmax()]
@@ -88,24 +165,24 @@ class Folds(Corpus):
     """A corpus whose parts are the held-out reviews of each fold."""
 
     pooled: Reviews
+    is_training: dict[str, Array]  # for each fold, a mask of `pooled`
 
     @cached_property
     def overlap(self) -> Mapping[str, int]:
         return {}
 
+    @property
+    def holds_for(self) -> HoldsFor:
+        if self.pooled.groups is not None:
+            return HoldsFor.NEW_GROUPS
+        return HoldsFor.NEW_ROWS if self.pooled.times is None else HoldsFor.LATER_ROWS
+
     def training_for(self, fold: str) -> Reviews:
-        """The reviews of the other folds."""
-        return self.pooled[self._is_in_a_fold & ~self._is_in(self.parts[fold])]
+        """The reviews that a fold is trained on."""
+        return self.pooled[self.is_training[fold]]
 
     def announce(self) -> None:
         Corpus(self.name, {"all": self.pooled}, self.notes, self.format).announce()
-
-    @cached_property
-    def _is_in_a_fold(self) -> Array:
-        return np.asarray(np.logical_or.reduce([self._is_in(p) for p in self.parts.values()]))
-
-    def _is_in(self, part: Reviews) -> Array:
-        return np.isin(self.pooled.documents.rows, part.documents.rows)
 
 
 def split_for_errors(splits: Container[str]) -> str:

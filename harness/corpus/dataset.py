@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from harness.arrays import Array
 from harness.corpus import splits
 from harness.corpus.corpus import Corpus
-from harness.corpus.duplicates import find_copies
+from harness.corpus.duplicates.groups import find_copies
 from harness.corpus.gathering import in_one_collection
 from harness.corpus.loading import LoadedCorpus, load_corpus, refuse_absent_labels
 from harness.corpus.reviews import Reviews
@@ -69,6 +70,7 @@ class Dataset:
         """The training, validation and test splits. A hidden test is left out."""
         corpus = self._all_splits
         corpus.check_held_out()
+        corpus.note_conflicting_copies()
         if not (self.options.hide_test and "test" in corpus.parts):
             return corpus
         corpus.notes.tell("The test split is hidden until --show-test.")
@@ -96,6 +98,7 @@ class Dataset:
         if not training:
             raise UsageError("There are no training reviews. Give another --split.")
         if not validation:
+            training = replace(training, copies=training.copy_groups)
             is_held = splits.cut(training, [4, 1], self.options.seed) == 1
             training, validation = training[~is_held], training[is_held]
             notes.tell("There is no validation split, so a fifth of training stands in for it.")
@@ -108,7 +111,7 @@ class Dataset:
         notes = Notes(self._loaded.notes)
         if not self.options.test:
             refuse_absent_labels(self.options, [self._loaded.plan])
-        reviews = self._loaded.pooled(notes, purpose)
+        reviews = self._with_dates(self._loaded.pooled(notes, purpose))
         if without_test or self.options.hide_test:
             test_rows = self._own_splits[0]["test"].documents.rows
             reviews = reviews[~np.isin(reviews.documents.rows, test_rows)]
@@ -126,7 +129,9 @@ class Dataset:
                 f"The test is hidden and cannot be read, so {name} cannot be checked for its "
                 f"reviews. {error}"
             ) from error
-        _, is_hidden = find_copies([test.documents.texts if test else [], other.documents.texts])
+        _, is_hidden = find_copies(
+            [test.documents.comparable_texts if test else [], other.documents.comparable_texts]
+        )
         if 2 * is_hidden.sum() > len(other):
             raise HarnessError(
                 f"{is_hidden.sum():,} of the {len(other):,} reviews of {name} are in the hidden "
@@ -148,7 +153,8 @@ class Dataset:
             parts["test"] = test.reviews()
             plans.append(test.plan)
         refuse_absent_labels(self.options, plans)
-        return self._corpus(parts, notes)
+        is_by_date = self.options.time_column and not (self.options.test or self._keeps_own_splits)
+        return replace(self._corpus(parts, notes), is_in_time_order=bool(is_by_date))
 
     @cached_property
     def _own_splits(self) -> tuple[dict[str, Reviews], Notes]:
@@ -158,12 +164,30 @@ class Dataset:
         shares = parse_shares(options.split) if options.split else None
         if options.test and shares and shares[2]:
             raise UsageError("With --test, give the test split no share: --split 90/10/0.")
-        if shares is None and len(set(loaded.raw.splits)) > 1:
+        if self._keeps_own_splits:
             notes.tell("The corpus's own splits are kept.")
-            return _by_split(loaded.reviews(), loaded.split_numbers()), notes
+            parts = _by_split(loaded.reviews(), loaded.split_numbers())
+            return parts | {"train": self._with_dates(parts["train"])}, notes
         if shares is None and options.test and self.format.holds_vectors:
             shares = _ALL_FOR_TRAINING  # as svm_learn would take the file
-        return _cut(loaded.pooled(notes, "--split"), shares, options, notes), notes
+        return _cut(
+            self._with_dates(loaded.pooled(notes, "--split")), shares, options, notes
+        ), notes
+
+    @property
+    def _keeps_own_splits(self) -> bool:
+        return not self.options.split and len(set(self._loaded.raw.splits)) > 1
+
+    def _with_dates(self, reviews: Reviews) -> Reviews:
+        """Replace the cells of `--time-column` with numbers that sort in time order."""
+        if "time" not in reviews.metadata:
+            return reviews
+        from harness.corpus.dates import parse_dates  # it needs pandas, which is slow to import
+
+        raw, rows = self._loaded.raw, reviews.documents.rows
+        cells = reviews.metadata["time"].tolist()
+        times = parse_dates(cells, self.options.date_order, lambda index: raw.place(rows[index]))
+        return replace(reviews, metadata={**reviews.metadata, "time": times})
 
     @cached_property
     def _loaded(self) -> LoadedCorpus:
@@ -182,16 +206,42 @@ def corpus_stamp(name: str) -> str | None:
 def _cut(
     reviews: Reviews, shares: list[float] | None, options: DataOptions, notes: Notes
 ) -> dict[str, Reviews]:
-    numbers = splits.file_numbers(reviews.documents.ids)
+    is_numbered = splits.follows_file_numbers(reviews)
     if shares is None:
         # cv000-899 are the usual corpus with its last tenth held back.
-        is_held_back = numbers is not None and len(numbers) == 1800 and max(numbers)[0] == 899
+        numbers = splits.file_numbers(reviews.documents.ids) or []
+        is_held_back = is_numbered and len(numbers) == 1800 and max(numbers)[0] == 899
         shares = _SHARES_WITHOUT_TEST if options.test or is_held_back else _USUAL_SHARES
     if max(shares) == sum(shares):
         return _by_split(reviews, np.full(len(reviews), np.argmax(shares)))
-    how = "in the order of the cvNNN names" if numbers else f"at random with seed {options.seed}"
-    notes.tell(f"Each class is split {how}.")
-    return _by_split(reviews, splits.cut(reviews, shares, options.seed))
+    if not is_numbered:
+        reviews = replace(reviews, copies=reviews.copy_groups)
+    parts = _by_split(reviews, splits.cut(reviews, shares, options.seed))
+    has_empty_part = not all(part for part, share in zip(parts.values(), shares) if share)
+    if has_empty_part and reviews.has_groups_or_times:
+        raise HarnessError("There are too few groups or dates to give each split one.")
+    if reviews.times is not None:
+        notes.tell("The oldest reviews train, and the newest are held out.")
+        _note_moved(list(parts.values()), notes)
+    elif reviews.groups is not None:
+        count = plural(int(reviews.groups.max()) + 1, "group")
+        notes.tell(f"The {count} are split whole, at random with seed {options.seed}.")
+    else:
+        how = (
+            "in the order of the cvNNN names"
+            if is_numbered
+            else f"at random with seed {options.seed}"
+        )
+        notes.tell(f"Each class is split {how}.")
+    return parts
+
+
+def _note_moved(parts: list[Reviews], notes: Notes) -> None:
+    """Say how many reviews are in an earlier split than their date would give."""
+    times = [part.metadata["time"] for part in parts if part]
+    moved = sum(int((earlier >= later.min()).sum()) for earlier, later in pairwise(times))
+    if moved:
+        notes.warn(f"{plural(moved, 'newer review')} stayed with an older copy or group.")
 
 
 def _by_split(reviews: Reviews, numbers: Array) -> dict[str, Reviews]:

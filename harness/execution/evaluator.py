@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from harness.arrays import offsets
+from harness.classifiers.base import Fitted
 from harness.classifiers.config.candidates import Candidate
 from harness.corpus.reviews import Reviews
 from harness.errors import TooLittleData
@@ -53,6 +54,8 @@ class Evaluator:
                 outcome = self._search(task, plan)
             if task.returns_model:
                 outcome = self._fit(outcome)
+            if outcome.fitted and task.validation and not plan:
+                outcome = _checked_on_validation(outcome, outcome.fitted, task.validation)
             return self._score(outcome)
         except TooLittleData as reason:
             return replace(outcome, skipped=str(reason))
@@ -125,6 +128,14 @@ class Evaluator:
     def _report_progress(self) -> None:
         if self._progress:
             self._progress(next(self._jobs_done), self._jobs_in_all)
+
+
+def _checked_on_validation(outcome: Outcome, fitted: Fitted, validation: Reviews) -> Outcome:
+    """Score a model without a search on validation, to calibrate it and to see if it is useless."""
+    task = outcome.task
+    plan = SearchPlan("validation", [(task.training, validation)], is_search=False)
+    result = JobResult(fitted.score(validation.documents), len(fitted.features), fitted)
+    return replace(pick_winner(task, plan, [[result]]), fit_key=outcome.fit_key)
 
 
 def _round_result(trial: Future[JobResult]) -> RoundResult:

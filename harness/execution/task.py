@@ -31,7 +31,7 @@ class Task:
     scored: dict[str, Reviews]  # by split or fold
     validation: Reviews | None = None  # without it, a search holds out parts of training
     cutoff_documents: Documents | None = None
-    metric: str = "accuracy"  # what the search and the thresholds maximise
+    metric: str | None = "accuracy"  # what is tuned for; None is accuracy unless that is useless
     calibrates: bool = False  # hold reviews out for probabilities, even without a search
     returns_model: bool = False
     on_fitted: Callable[["Outcome"], None] | None = None  # is called while that model scores
@@ -53,6 +53,7 @@ class Outcome:
     decision: Decision
     trials: list[Trial] = field(default_factory=list)
     judged_on: str = ""
+    chose_macro_f1: bool = False  # since accuracy did not beat the majority rate
     held_out: HeldOut | None = None  # the winner's scores in the search
     fitted: Fitted | None = None  # if the task returns its model
     fit_key: str = ""
@@ -77,8 +78,5 @@ class Outcome:
     def model(self) -> Model:
         """The trained model. It has calibrated probabilities if any reviews were held out."""
         assert self.fitted, "the task must have `returns_model`"
-        held, validation = self.held_out, self.task.validation
-        if held is None and validation:
-            held = HeldOut(self.fitted.score(validation.documents), validation.labels)
-        decision = self.decision.calibrated(held) if held else self.decision
+        decision = self.decision.calibrated(self.held_out) if self.held_out else self.decision
         return Model(self.task.spec.name, self.candidate.classifier, self.fitted, decision)

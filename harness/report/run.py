@@ -12,6 +12,7 @@ import numpy as np
 
 from harness.arrays import Array
 from harness.corpus.corpus import split_for_errors
+from harness.corpus.reviews import group_numbers
 from harness.labels.classes import POLARITY, TIE, TIE_NAME, Classes
 from harness.labels.metrics import confusion_matrix
 from harness.reading.detection.names import SPLITS
@@ -52,12 +53,16 @@ class Answers:
     predicted: Array
     scores: Array
     classes: Classes
+    groups: Array | None = None  # with --group-column, each review's group as a number
 
     @classmethod
     def of(cls, rows: list[Prediction], classes: Classes) -> "Answers":
         """From rows in any order. The answers are in the order of their ids."""
-        _, _, ids, labels, scores, predicted = zip(*sorted(rows, key=attrgetter("id")))
-        return cls(ids, np.array(labels), np.array(predicted), np.array(scores, float), classes)
+        _, _, ids, labels, scores, predicted, names = zip(*sorted(rows, key=attrgetter("id")))
+        groups = group_numbers(names) if any(names) else None
+        return cls(
+            ids, np.array(labels), np.array(predicted), np.array(scores, float), classes, groups
+        )
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -157,6 +162,16 @@ class Run:
     def class_sizes(self) -> dict[str, list[int]]:
         """For each split or fold, the number of reviews in each class."""
         return {name: part.class_sizes for name, part in self.corpus.parts.items()}
+
+    @cached_property
+    def has_groups(self) -> bool:
+        """Whether its reviews come in groups, which intervals and tests allow for."""
+        return any(row.group for row in self.results.predictions)
+
+    @property
+    def paired_test(self) -> str:
+        """The name of the test that compares two classifiers, unless folds are repeated."""
+        return "a permutation test over groups" if self.has_groups else "McNemar's exact test"
 
     @property
     def has_texts(self) -> bool:

@@ -55,10 +55,10 @@ def score_tables(run: Run) -> Tables:
     }
 
 
-def add_scores(page: Page, run: Run, states_overlap: bool = False) -> None:
+def add_scores(page: Page, run: Run, is_other_corpus: bool = False) -> None:
     """Add the summary, the plot and the detailed tables to a page that has the accuracies."""
     page.tables |= score_tables(run)
-    page.context["summary"] = summary(run, page.tables, states_overlap)
+    page.context["summary"] = summary(run, page.tables, is_other_corpus)
     if run.held_out:
         page.plots["plots/accuracy.svg"] = plots.accuracy(page.tables["accuracy"], run.held_out)
 

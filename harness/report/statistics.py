@@ -5,17 +5,38 @@ from collections.abc import Sequence
 from itertools import accumulate
 from statistics import fmean, stdev
 
+import numpy as np
+import scipy
+
+from harness.arrays import Array
 from harness.report.tables.table import Row
 
 SIGNIFICANCE = 0.05
 _Z = 1.959963984540054  # for 95%
+_MOST_GROUPS_FOR_EXACT_TEST = 500  # with more, the normal approximation is as good
 
 
-def wilson(right: int, total: int) -> tuple[float, float]:
-    """The 95% Wilson score interval of a proportion."""
-    centre = right + _Z**2 / 2
-    reach = _Z * math.sqrt(right * (total - right) / total + _Z**2 / 4)
-    return max(0, (centre - reach) / (total + _Z**2)), min(1, (centre + reach) / (total + _Z**2))
+def wilson(right: float, total: float, z: float = _Z) -> tuple[float, float]:
+    """The Wilson score interval of a proportion, by default at 95%."""
+    centre = right + z**2 / 2
+    reach = z * math.sqrt(right * (total - right) / total + z**2 / 4)
+    return max(0, (centre - reach) / (total + z**2)), min(1, (centre + reach) / (total + z**2))
+
+
+def clustered_wilson(is_right: Array, groups: Array) -> tuple[float, float]:
+    """The 95% Wilson interval at the effective sample size of grouped reviews.
+
+    That size comes from the variance between groups, with Student's t for their number (Korn and
+    Graubard 1998).
+    """
+    sizes, share = np.bincount(groups), float(is_right.mean())
+    count = len(sizes)
+    if count < 2:
+        return 0, 1
+    residuals = np.bincount(groups, is_right) - share * sizes
+    variance = count / (count - 1) * float(np.sum(residuals**2)) / len(groups) ** 2
+    effective = min(share * (1 - share) / variance, len(groups)) if variance > 1e-12 else count
+    return wilson(share * effective, effective, float(scipy.special.stdtrit(count - 1, 0.975)))
 
 
 def percent(part: float, whole: float = 1) -> float:
@@ -27,6 +48,15 @@ def rate(name: str, right: int, total: int) -> Row:
     """The columns for a percentage and its interval."""
     low, high = wilson(right, total)
     return {name: percent(right, total), f"{name}_low": percent(low), f"{name}_high": percent(high)}
+
+
+def answer_rate(name: str, is_right: Array, groups: Array | None) -> Row:
+    """The columns for the percentage of right answers, with an interval that allows for groups."""
+    row = rate(name, int(is_right.sum()), len(is_right))
+    if groups is not None:
+        low, high = clustered_wilson(is_right, groups)
+        row |= {f"{name}_low": percent(low), f"{name}_high": percent(high)}
+    return row
 
 
 def spread_of(shares: Sequence[float]) -> Row:
@@ -46,6 +76,21 @@ def mcnemar(only_first: int, only_second: int) -> float:
     return min(1.0, 2 * sum(math.exp(ways - count * math.log(2)) for ways in log_ways))
 
 
+def sign_flip_test(leads: Array) -> float:
+    """The two-sided permutation test on each group's lead in right answers.
+
+    With one review in each group, it is McNemar's exact test.
+    """
+    sizes, lead = np.abs(leads[leads != 0]).astype(int), abs(int(leads.sum()))
+    if len(sizes) > _MOST_GROUPS_FOR_EXACT_TEST:
+        return math.erfc(lead / math.sqrt(2 * float(np.sum(sizes**2))))
+    chances = np.ones(1)  # of each sum of the sizes that get a plus sign
+    for size in sizes.tolist():
+        chances = (np.pad(chances, (0, size)) + np.pad(chances, (size, 0))) / 2
+    totals = 2 * np.arange(len(chances)) - sizes.sum()
+    return min(1.0, float(chances[np.abs(totals) >= lead].sum()))
+
+
 def holm(p_values: Sequence[float]) -> list[float]:
     """Adjust p-values for their number, by Holm's step-down method."""
     adjusted, highest = [0.0] * len(p_values), 0.0
@@ -60,9 +105,7 @@ def corrected_t(values: Sequence[float], folds: int) -> tuple[float, float, floa
     The folds share most of their training reviews, so the variance does not shrink as their number
     grows (Nadeau and Bengio 2003; Bouckaert and Frank 2004).
     """
-    from scipy.special import stdtr, stdtrit  # slow to import, and only repeats need it
-
     mean, freedom = fmean(values), len(values) - 1
     error = stdev(values) * math.sqrt(1 / len(values) + 1 / (folds - 1))
-    p = 2 * float(stdtr(freedom, -abs(mean) / error)) if error else float(mean == 0)
-    return mean, error * float(stdtrit(freedom, 0.975)), p
+    p = 2 * float(scipy.special.stdtr(freedom, -abs(mean) / error)) if error else float(mean == 0)
+    return mean, error * float(scipy.special.stdtrit(freedom, 0.975)), p

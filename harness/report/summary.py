@@ -1,12 +1,20 @@
 """A report's summary sentences, which are generated from its figures."""
 
+from harness.corpus.corpus import HoldsFor
 from harness.errors import plural
 from harness.report.paper import PAPER
 from harness.report.run import Run
 from harness.report.statistics import SIGNIFICANCE
-from harness.report.tables.accuracy import REFERENCE
+from harness.report.tables.accuracy import REFERENCE, size_notes
 from harness.report.tables.table import Row, Tables
 
+_HOLDS_FOR = {
+    HoldsFor.NEW_ROWS: "The figure holds for new rows like these, and may not for new groups, "
+    "such as other products or authors.",
+    HoldsFor.NEW_GROUPS: "No scored group was trained on, so the figure holds for new groups.",
+    HoldsFor.LATER_ROWS: "Older reviews trained and newer ones were scored, so the figure holds "
+    "for later rows.",
+}
 _COMPARED = {
     "bigrams": "bigrams alone",
     "unigrams_pos": "unigrams with part-of-speech tags",
@@ -15,7 +23,7 @@ _COMPARED = {
 }
 
 
-def summary(run: Run, tables: Tables, states_overlap: bool = False) -> list[str]:
+def summary(run: Run, tables: Tables, is_other_corpus: bool = False) -> list[str]:
     """The sentences that open a report: the leading classifier, and how sure its score is."""
     split = run.final_split
     if split is None:
@@ -23,7 +31,14 @@ def summary(run: Run, tables: Tables, states_overlap: bool = False) -> list[str]
     rows = [row for row in tables["accuracy"].rows if split in row]
     # Picking the leader by its test score would bias that score, so validation picks if it can.
     picked_on = "validation" if all("validation" in row for row in rows) else split
+    measures = {row["classifier"]: row for row in tables["measures"].where(split=picked_on).rows}
     best = max(rows, key=lambda row: row[picked_on])
+    beats_majority = best[picked_on] > measures[best["classifier"]]["majority_rate"]
+    by_macro_f1 = run.results.metric == "macro_f1" or not (
+        beats_majority or run.results.options.metric
+    )
+    if by_macro_f1:
+        best = max(rows, key=lambda row: measures[row["classifier"]]["macro_F1"])
     name = best["classifier"]
     count = len(run.answers[split][name]) // (run.repeats or 1)
     reviews = plural(count, f"{split} review" if run.names_splits else "review")
@@ -38,20 +53,31 @@ def summary(run: Run, tables: Tables, states_overlap: bool = False) -> list[str]
     if "balance" in tables:
         majority = _percent(tables["balance"].rows[0]["majority_rate"])
         sentences.append(f"Always naming the largest class would get {majority}.")
+    if by_macro_f1:
+        [own] = tables["measures"].where(classifier=name, split=split).rows
+        sentences.append(f"The macro F1 of {name} is {_percent(own['macro_F1'])}.")
+    merit = "macro F1" if by_macro_f1 else "accuracy"
     if len(rows) > 1 and picked_on == split:
-        sentences.append(f"Of the {len(rows)} classifiers, {name} has the highest such score.")
+        sentences.append(f"Of the {len(rows)} classifiers, {name} has the highest {merit}.")
     elif len(rows) > 1:
+        figure = measures[name]["macro_F1"] if by_macro_f1 else best[picked_on]
         sentences.append(
-            f"Of the {len(rows)} classifiers, {name} was picked for its validation score "
-            f"({_percent(best[picked_on])}), and not for its test score."
+            f"Of the {len(rows)} classifiers, {name} was picked for its validation {merit} "
+            f"({_percent(figure)}), and not for its test score."
+        )
+    if run.results.records[name].chose_macro_f1:
+        sentences.append(
+            "It was tuned for macro F1, since accuracy did not beat the majority rate."
         )
     if best.get("chosen_on") == split:
         sentences.append(
             f"The settings of {name} were tuned on those reviews, so it is optimistic."
         )
     if split in run.corpus.parts:
-        sentences += _overlap(split, run.corpus.parts[split].overlap, states_overlap)
-    return [*sentences, *_uncertainty(tables, split, best, count)]
+        sentences += _overlap(split, run.corpus.parts[split].overlap, is_other_corpus)
+    if not is_other_corpus:
+        sentences.append(_HOLDS_FOR[run.corpus.holds_for])
+    return [*sentences, *_uncertainty(tables, split, best, count), *size_notes(run)]
 
 
 def _overlap(split: str, copies: int | None, states_none: bool) -> list[str]:
@@ -60,7 +86,7 @@ def _overlap(split: str, copies: int | None, states_none: bool) -> list[str]:
         return [f"Whether their texts are also in {earlier} could not be checked."]
     if copies:
         found = f"The texts of {copies:,} of those reviews are also in {earlier}"
-        return [f"{found}, so that figure may be optimistic."]
+        return [f"{found}, as copies or near copies, so that figure may be optimistic."]
     return [f"None of their texts is in {earlier}."] if states_none else []
 
 

@@ -98,7 +98,10 @@ def run_json(results: Results, command: str) -> str:
 
 def trials_csv(results: Results) -> str:
     """The content of trials.csv."""
-    columns = [*_TRIAL_COLUMNS, "macro_f1"] if results.metric == "macro_f1" else _TRIAL_COLUMNS
+    has_switched = any(record.chose_macro_f1 for record in results.records.values())
+    columns = _TRIAL_COLUMNS
+    if results.metric == "macro_f1" or has_switched:
+        columns = [*columns, "macro_f1"]
     rows = [["classifier", "split", "settings", *columns]]
     for name in results.records:
         for trial in results.details.get(name, Details()).trials:

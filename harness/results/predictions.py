@@ -20,6 +20,7 @@ class Prediction(NamedTuple):
     label: str
     score: str
     predicted: str
+    group: str = ""  # the file has this column only with --group-column
 
 
 def format_scores(scores: Array) -> list[str]:
@@ -29,29 +30,31 @@ def format_scores(scores: Array) -> list[str]:
 
 def row_digests(rows: Iterable[Prediction]) -> dict[str, dict[str, str]]:
     """A digest by classifier and split. The rows' order and a score's spelling do not count."""
-    lines = defaultdict(list)
-    for classifier, split, name, label, score, predicted in rows:
-        lines[classifier, split].append(f"{name}\t{label}\t{_spelled_anew(score)}\t{predicted}")
+    lines: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for classifier, split, name, label, score, predicted, group in rows:
+        line = f"{name}\t{label}\t{_spelled_anew(score)}\t{predicted}"
+        lines[classifier, split].append(f"{line}\t{group}" if group else line)
     digests: dict[str, dict[str, str]] = {}
-    for (classifier, split), group in lines.items():
-        digests.setdefault(classifier, {})[split] = digest("\n".join(sorted(group)).encode())
+    for (classifier, split), own in lines.items():
+        digests.setdefault(classifier, {})[split] = digest("\n".join(sorted(own)).encode())
     return digests
 
 
-def write_predictions(rows: Iterable[Prediction]) -> str:
+def write_predictions(rows: list[Prediction]) -> str:
     """The content of predictions.csv."""
-    return to_csv([Prediction._fields, *rows])
+    if any(row.group for row in rows):
+        return to_csv([Prediction._fields, *rows])
+    return to_csv(row[:-1] for row in [Prediction._fields, *rows])
 
 
 def read_predictions(data: bytes) -> list[Prediction]:
     """The whole rows in predictions.csv. `row_digests` tells whether they are the right ones."""
     reader = csv.reader(io.StringIO(data.decode("utf-8-sig", "replace"), newline=""))
-    whole = (row for row in reader if len(row) == len(Prediction._fields))
-    rows = (
-        Prediction(classifier, split, unguard(name), unguard(label), score, unguard(predicted))
-        for classifier, split, name, label, score, predicted in whole
-    )
-    return [row for row in rows if row != Prediction._fields]
+    rows, width = [], len(Prediction._fields)
+    for row in reader:
+        if len(row) in (width - 1, width) and tuple(row) != Prediction._fields[: len(row)]:
+            rows.append(Prediction(*row[:2], *map(unguard, row[2:])))
+    return rows
 
 
 def _spelled_anew(score: str) -> str:

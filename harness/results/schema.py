@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from harness.corpus.corpus import Corpus
+from harness.corpus.corpus import Corpus, HoldsFor
 from harness.options import DataOptions
 from harness.reading.plan import CorpusFormat
 from harness.results.details import Details
@@ -48,6 +48,7 @@ class CorpusSummary:
     parts: dict[str, PartSummary]
     notes: list[str]
     format: CorpusFormat
+    holds_for: HoldsFor = HoldsFor.NEW_ROWS
     is_test_pending: bool = False  # there is a test set that these results were not scored on
 
     @classmethod
@@ -57,7 +58,14 @@ class CorpusSummary:
             name: PartSummary(part.class_sizes.tolist(), part.unlabelled, corpus.overlap.get(name))
             for name, part in corpus.parts.items()
         }
-        return cls(corpus.digest, corpus.digests, parts, corpus.notes.texts, corpus.format)
+        return cls(
+            corpus.digest,
+            corpus.digests,
+            parts,
+            corpus.notes.texts,
+            corpus.format,
+            corpus.holds_for,
+        )
 
 
 @dataclass
@@ -71,6 +79,7 @@ class Record:
     features: int = 0
     description: str = ""
     judged_on: str = ""  # what its search was scored on, if it had one
+    chose_macro_f1: bool = False  # since accuracy did not beat the majority rate
     caveat: str = ""  # why its scores may be too optimistic
     skipped: str = ""  # the reason, if it was not trained
     stale_because: str = ""  # the reason, if its results are withdrawn

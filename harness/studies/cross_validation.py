@@ -43,7 +43,9 @@ class CrossValidation(Study):
 
     def run(self, experiment: Experiment) -> None:
         specs = experiment.specs(DEFAULT_CLASSIFIERS)
-        experiment.score(fold_tasks(specs, experiment.corpus, metric=experiment.results.metric))
+        experiment.score(
+            fold_tasks(specs, experiment.corpus, metric=experiment.results.options.metric)
+        )
 
     def page(self, run: Run) -> Page:
         page = sections.new_page("cross_validation", "Cross-validation", run)

@@ -62,7 +62,7 @@ class Holdout(Study):
         is_test_new = given.get("test") or given.get("hide_test") is False
         present = list(results.records) if is_test_new and results.scored else []
         specs = experiment.specs(self._defaults(present), present)
-        tasks = [_task(spec, corpus, results.metric) for spec in specs]
+        tasks = [_task(spec, corpus, results.options.metric) for spec in specs]
         experiment.deferred.append(partial(stage_lists, workspace, corpus))
         experiment.score(tasks, partial(model_files, workspace, corpus))
         recorded = {path for record in results.records.values() for path in record.files}
@@ -138,7 +138,7 @@ class FeatureFiles(Holdout):
         return Page(tables={"feature_counts": Table.of(rows).titled("Features")})
 
 
-def _task(spec: Spec, corpus: Corpus, metric: str) -> Task:
+def _task(spec: Spec, corpus: Corpus, metric: str | None) -> Task:
     scored = dict(corpus.parts)
     if not spec.classifier.reports_training_accuracy:
         scored.pop("train", None)

@@ -99,7 +99,10 @@ class Replication(Study):
         reviews.documents.collection.cuts_scripts = False  # the authors' tokens stay, odd ones too
         numbers = _fold_numbers(reviews, self.options.seed)
         parts = {str(fold + 1): reviews[numbers == fold] for fold in range(_FOLDS)}
-        return _PaperFolds(pooled.name, parts, pooled.notes, pooled.format, reviews)
+        is_training = {
+            str(fold + 1): (numbers < _FOLDS) & (numbers != fold) for fold in range(_FOLDS)
+        }
+        return _PaperFolds(pooled.name, parts, pooled.notes, pooled.format, reviews, is_training)
 
     def run(self, experiment: Experiment) -> None:
         folds = experiment.corpus

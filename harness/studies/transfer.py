@@ -12,7 +12,7 @@ from harness.classifiers.config.spec import Spec
 from harness.classifiers.saved_model import load_model
 from harness.corpus.corpus import Corpus
 from harness.corpus.dataset import Dataset, corpus_stamp
-from harness.corpus.duplicates import find_copies
+from harness.corpus.duplicates.groups import find_copies
 from harness.corpus.gathering import in_one_collection
 from harness.corpus.loading import load_corpus, refuse_absent_labels
 from harness.corpus.reviews import Reviews
@@ -49,8 +49,8 @@ class _OtherCorpus(Corpus):
     def overlap(self) -> Mapping[str, int]:
         if self.seen is None:
             return {}
-        seen = [text for part in self.seen for text in part.documents.texts]
-        _, is_copy = find_copies([seen, self.parts["test"].documents.texts])
+        seen = [text for part in self.seen for text in part.documents.comparable_texts]
+        _, is_copy = find_copies([seen, self.parts["test"].documents.comparable_texts])
         return {"test": int(is_copy.sum())}
 
 
@@ -160,7 +160,7 @@ class Transfer(Study):
         page = sections.new_page("evaluation", "The saved models on another corpus", run)
         page.corpus = name_of_corpus(run.results.options.test or "")
         page.tables = accuracy.headline(run)
-        sections.add_scores(page, run, states_overlap=True)
+        sections.add_scores(page, run, is_other_corpus=True)
         return page
 
 

@@ -145,6 +145,13 @@ class Documents:
         """Each document's text, as it was read."""
         return [self.collection.texts[row] for row in self.rows.tolist()]
 
+    @property
+    def comparable_texts(self) -> list[str]:
+        """The texts for finding copies. Vectors are hashed, as similar digits make no copy."""
+        if self.collection.holds_text:
+            return self.texts
+        return [digest(line)[:20] for line in self.texts]
+
     @cached_property
     def digest(self) -> str:
         """A digest of the ids and texts, in their order."""

@@ -39,7 +39,7 @@ def test_numbered_files_are_cut_in_order(count, expected):
 
 def test_the_official_folds():
     reviews = labelled(numbered(1000))
-    for number, held in enumerate(folds(reviews, 10, seed=5).values()):
+    for number, (_, held) in enumerate(folds(reviews, 10, seed=5).values()):
         assert {name[6] for name in reviews[held].documents.ids} == {str(number)}
         assert held.sum() == 200
 

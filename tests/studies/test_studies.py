@@ -100,8 +100,8 @@ def test_repeats_shuffle_even_numbered_files():
         [(f"{y}/cv{n // 2:03}", t, y) for n, (_, t, y) in enumerate(toy_reviews(20))]
     )
     cuts = [folds(reviews, 4, seed, repeats=2) for seed in (0, 1)]
-    assert len({held.tobytes() for cut in cuts for held in cut.values()}) == 16
-    assert sum(cuts[0].values()).tolist() == [2] * 40
+    assert len({held.tobytes() for cut in cuts for _, held in cut.values()}) == 16
+    assert sum(fold.held_out for fold in cuts[0].values()).tolist() == [2] * 40
 
 
 def test_repeats_get_the_corrected_interval_and_test(cli):

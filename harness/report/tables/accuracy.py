@@ -2,22 +2,25 @@
 
 from collections.abc import Iterator
 
+from harness.errors import plural
 from harness.labels.classes import NEGATIVE, POSITIVE, TIE_NAME
 from harness.report.paper import PAPER
 from harness.report.run import Answers, Run
-from harness.report.statistics import percent, rate, spread_of
+from harness.report.statistics import answer_rate, percent, spread_of
 from harness.report.tables.by_class import accuracy_misleads, balance
-from harness.report.tables.significance import accuracy_columns, caveats, paired_tests
+from harness.report.tables.significance import accuracy_columns, caveats, paired_tests, tuned_mark
 from harness.report.tables.table import Row, Table, Tables
 
 REFERENCE = "unigrams"
+_FEWEST_TO_COMPARE = 100  # reviews; with fewer, an interval is wider than about ±8 points
 
 
 def headline(run: Run) -> Tables:
     """The accuracies, and the recall of each class where accuracy alone would mislead."""
+    tables = {"accuracy": accuracy(run)}
     if accuracy_misleads(run):
-        return {"accuracy": accuracy(run), "balance": balance(run)}
-    return {"accuracy": accuracy(run)}
+        tables["balance"] = balance(run)
+    return tables
 
 
 def splits(run: Run) -> Table:
@@ -64,7 +67,32 @@ def accuracy(run: Run) -> Table:
                 row |= accuracy_columns(run, split, name, split)
         rows.append(row | caveats(run, name, "validation"))
     intervals = [f"{split}{end}" for split in shown for end in ("", "_low", "_high")]
-    return Table.of(rows, "classifier", *intervals).titled("Accuracy, with 95% intervals")
+    return (
+        Table.of(rows, "classifier", *intervals)
+        .titled("Accuracy, with 95% intervals")
+        .noted(*metric_notes(run), *size_notes(run))
+    )
+
+
+def metric_notes(run: Run) -> list[str]:
+    """Name the classifiers that were tuned for macro F1 although no `--metric` asked for it."""
+    names = [name for name in run.results.scored if run.results.records[name].chose_macro_f1]
+    if not names:
+        return []
+    where = " in at least one fold" if run.is_folded else ""
+    return [
+        f"Tuned for macro F1, because tuning for accuracy did not beat the majority rate on "
+        f"held-out reviews{where}: {', '.join(names)}. `--metric accuracy` prevents that."
+    ]
+
+
+def size_notes(run: Run) -> list[str]:
+    """Point to cross-validation if the final split is too small to compare classifiers on."""
+    split = run.final_split
+    if not (run.names_splits and split) or sum(run.class_sizes[split]) >= _FEWEST_TO_COMPARE:
+        return []
+    reviews = plural(sum(run.class_sizes[split]), f"{split} review")
+    return [f"A score on {reviews} says little. `cv` scores every review, for a steadier figure."]
 
 
 def by_fold(run: Run) -> Table:
@@ -103,9 +131,12 @@ def _word_count_rows(run: Run) -> Iterator[Row]:
                 continue
             right, tied, total = answers.right, answers.tied, len(answers)
             row: Row = {"classifier": name, "split": split, "right": right}
-            row |= {"wrong": total - right - tied, "tied": tied} | rate("ties_wrong", right, total)
+            row |= {"wrong": total - right - tied, "tied": tied} | answer_rate(
+                "ties_wrong", answers.is_right, answers.groups
+            )
             if favoured:
-                row |= rate("ties_given", right + answers.count(favoured, TIE_NAME), total)
+                is_given = (answers.labels == favoured) & (answers.predicted == TIE_NAME)
+                row |= answer_rate("ties_given", answers.is_right | is_given, answers.groups)
                 row["given_to"] = favoured
             yield row
 
@@ -126,5 +157,9 @@ def significance(run: Run) -> Table:
         if REFERENCE in run.answers[split]:
             others = [name for name in run.answers[split] if name != REFERENCE]
             for name, test in zip(others, paired_tests(run, split, others, REFERENCE)):
-                table.append({"classifier": name, "split": split} | test)
+                table.append(
+                    {"classifier": name, "split": split}
+                    | test
+                    | (tuned_mark(run, name, split) or tuned_mark(run, REFERENCE, split))
+                )
     return Table.of(table, "classifier", "split")

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from harness.errors import abbreviate
 from harness.labels import metrics
 from harness.report.run import POOLED, Answers, Run
 from harness.report.statistics import percent
+from harness.report.tables.significance import tuned_mark
 from harness.report.tables.table import Row, Table
 
 _UNBALANCED_FROM = 0.52  # the larger of two classes' share
@@ -15,7 +17,7 @@ def accuracy_misleads(run: Run) -> bool:
     """Whether accuracy alone can mislead: with unbalanced classes, or more than two."""
     if len(run.classes) > 2 or run.results.metric != "accuracy":
         return True
-    return _is_unbalanced(run)
+    return _is_unbalanced(run) or any(r.chose_macro_f1 for r in run.results.records.values())
 
 
 def confusion(run: Run) -> Table:
@@ -23,7 +25,7 @@ def confusion(run: Run) -> Table:
     rows: list[Row] = []
     for split in run.held_out:
         for name, answers in run.answers[split].items():
-            start: Row = {"classifier": name, "split": split}
+            start = _row_start(run, name, split)
             if run.is_polar:
                 rows.append(start | _polar_confusion(answers, _is_unbalanced(run)))
                 continue
@@ -33,35 +35,41 @@ def confusion(run: Run) -> Table:
     return Table.of(rows, "classifier", "split")
 
 
-def confusion_matrix(answers: Answers) -> Table:
+def confusion_matrix(run: Run, split: str, classifier: str) -> Table:
     """One classifier's confusion matrix, with each class's precision and recall beside it."""
+    answers = run.answers[split][classifier]
+    start = _row_start(run, classifier, split)
     headings = {f"as_{n}": f"called {name}" for n, name in enumerate(answers.classes.names)}
     rows = [
-        {"class": name} | dict(zip(headings, counts)) | rates
+        start | {"class": name} | dict(zip(headings, counts)) | rates
         for name, counts, rates in zip(
             answers.classes.names, answers.confusion.tolist(), _class_rates(answers)
         )
     ]
-    return Table.of(rows).headed(headings | {"class": "true class"})
+    table = Table.of(rows).where(classifier=classifier, split=split)
+    return table.headed(headings | {"class": "true class"})
 
 
 def polar_detail(run: Run, split: str) -> Table:
     """For pos and neg, each classifier's whole confusion matrix in one row."""
-    rows = [{"classifier": n} | _polar_confusion(a, False) for n, a in run.answers[split].items()]
+    rows = [
+        _row_start(run, n, split) | _polar_confusion(a, False)
+        for n, a in run.answers[split].items()
+    ]
     if not any(row["tied"] for row in rows):
         rows = [row | {"tied": None} for row in rows]
-    return Table.of(rows)
+    return Table.of(rows).where(split=split)
 
 
 def polar_rates(run: Run, split: str) -> Table:
     """For pos and neg, each classifier's precisions and recalls in one row."""
     rows = []
     for name, answers in run.answers[split].items():
-        row: Row = {"classifier": name}
+        row = _row_start(run, name, split)
         for side, rates in zip(("positive", "negative"), reversed(_class_rates(answers))):
             row |= {f"{kind}_of_{side}_(%)": rates[kind] for kind in ("precision", "recall")}
         rows.append(row)
-    return Table.of(rows)
+    return Table.of(rows).where(split=split)
 
 
 def class_scores(run: Run) -> Table:
@@ -71,7 +79,7 @@ def class_scores(run: Run) -> Table:
         for name, answers in run.answers[split].items():
             sizes = answers.confusion.sum(axis=1).tolist()
             for label, size, rates in zip(run.classes.names, sizes, _class_rates(answers)):
-                row = {"classifier": name, "split": split, "class": label, "reviews": size}
+                row = _row_start(run, name, split) | {"class": label, "reviews": size}
                 rows.append(row | rates)
     return Table.of(rows, "classifier", "split")
 
@@ -81,11 +89,24 @@ def measures(run: Run) -> Table:
     rows = []
     for split in run.held_out:
         for name, answers in run.answers[split].items():
-            row: Row = {"classifier": name, "split": split} | _overall(answers)
+            row = _row_start(run, name, split) | _overall(answers)
             if len(run.classes) == 2:
                 row["ROC_AUC"] = _roc_auc(run, split, name)
             rows.append(row)
     return Table.of(rows, "classifier", "split")
+
+
+def macro_f1_notes(run: Run, split: str) -> list[str]:
+    """Say which classes a split has no review of, since macro F1 does not cover those."""
+    sizes = next(iter(run.answers[split].values())).confusion.sum(axis=1)
+    absent = [name for name, size in zip(run.classes.in_words, sizes) if not size]
+    if not absent:
+        return []
+    return [
+        f"Macro F1 covers only {len(sizes) - len(absent)} of the {len(sizes)} classes, since no "
+        f"review here is {abbreviate(absent, 10)}. A classifier that answers such a class gets an "
+        "F1 of 0 for it."
+    ]
 
 
 def balance(run: Run) -> Table:
@@ -96,7 +117,7 @@ def balance(run: Run) -> Table:
     }
     for name, answers in run.answers.get(split, {}).items():
         recalls = [rates["recall"] for rates in _class_rates(answers)]
-        row: Row = {"classifier": name, "split": split} | _overall(answers)
+        row = _row_start(run, name, split) | _overall(answers)
         if len(recalls) <= _MOST_RECALLS_IN_A_ROW:
             row |= zip(headings, recalls)
         else:
@@ -104,7 +125,16 @@ def balance(run: Run) -> Table:
             row["lowest_recall"], row["of_class"] = min(known)
         rows.append(row)
     title = "Beside accuracy: always naming the largest class gets the majority rate"
-    return Table.of(rows).headed(headings).titled(title)
+    return (
+        Table.of(rows)
+        .headed(headings)
+        .titled(title)
+        .noted(*(macro_f1_notes(run, split) if rows else []))
+    )
+
+
+def _row_start(run: Run, name: str, split: str) -> Row:
+    return {"classifier": name, "split": split} | tuned_mark(run, name, split)
 
 
 def _is_unbalanced(run: Run) -> bool:

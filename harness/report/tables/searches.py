@@ -25,9 +25,7 @@ def trials(run: Run, name: str) -> Table:
         row: Row = same[0].settings | {"size": max(trial.features for trial in same)}
         if not total:
             row["problem"] = same[0].problem
-        elif (
-            run.is_folded
-        ):  # each review counts in several folds, so an interval would be too narrow
+        elif run.is_folded or run.has_groups:  # an interval would be too narrow
             row["accuracy"] = percent(right, total)
         else:
             row |= rate("accuracy", right, total)

@@ -19,6 +19,7 @@ _CHOSEN_NOTE = "Tuned on these same reviews, so this figure is optimistic."
 _MARKDOWN = re.compile(
     r"[\\`*\[\]<>|#&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE
 )
+_NEVER_TUNED = ("majority_rate", "reviews", "size")
 _HEADING_WIDTH = 12
 _ESCAPING_TWINS = {"latex_raw": "latex", "unsafehtml": "html"}
 
@@ -44,12 +45,15 @@ class Table:
     rows: list[Row]
     headings: dict[str, str] = field(default_factory=dict)  # what people see for some columns
     title: str = ""  # a command prints the tables that have one
+    footnotes: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, rows: Iterable[Row], *first_columns: str) -> "Table":
         """A table with every column that its rows have, these ones first."""
         listed = list(rows)
         names = dict.fromkeys([*first_columns, *(name for row in listed for name in row)])
+        if "split" in names and "chosen_on" in names:  # a mark, so it follows the figures
+            names["chosen_on"] = names.pop("chosen_on")
         return cls(list(names), listed)
 
     def __len__(self) -> int:
@@ -75,15 +79,20 @@ class Table:
         """The same table, to be printed under this title."""
         return replace(self, title=title)
 
+    def noted(self, *footnotes: str) -> "Table":
+        """The same table, with these sentences below it."""
+        return replace(self, footnotes=(*self.footnotes, *footnotes))
+
     @property
     def notes(self) -> list[str]:
-        """What the marks in its cells mean."""
+        """What the marks in its cells mean, and its footnotes."""
         notes = []
-        if any(row.get("chosen_on") in self.columns for row in self.rows):
+        if any(_is_tuned(row, name) for row in self.rows for name in self.columns):
             notes.append(f"{CHOSEN_MARK} {_CHOSEN_NOTE}")
         cells = (cell for row in self.rows for cell in row.items())
         caveats = dict.fromkeys(text for name, text in cells if name.endswith("caveat"))
-        return notes + [f"{CAVEAT_MARK} This figure is optimistic: {caveat}." for caveat in caveats]
+        notes += [f"{CAVEAT_MARK} This figure is optimistic: {caveat}." for caveat in caveats]
+        return [*notes, *self.footnotes]
 
     def to_csv(self) -> str:
         """The table as CSV."""
@@ -125,14 +134,21 @@ class Table:
             cell = _spelled(value, decimals)
             if value is not None and f"{name}_low" in row:
                 cell += f" ({row[f'{name}_low']:.1f}–{row[f'{name}_high']:.1f})"
-            marks = CHOSEN_MARK * (row.get("chosen_on") == name)
-            has_caveat = "caveat" in row or f"{name}_caveat" in row
-            marks += CAVEAT_MARK * (has_caveat and isinstance(value, float))
+            marks = CHOSEN_MARK if _is_tuned(row, name) else ""
+            if isinstance(value, float) and ("caveat" in row or f"{name}_caveat" in row):
+                marks += CAVEAT_MARK
             cells.append(f"{marks} {cell}" if marks else cell)
         return cells
 
 
 Tables = dict[str, Table]
+
+
+def _is_tuned(row: Row, column: str) -> bool:
+    """`chosen_on` names the tuned column. If it is the row's split, all its figures are tuned."""
+    if "chosen_on" in row and row["chosen_on"] == row.get("split"):
+        return _is_number(row.get(column)) and column not in _NEVER_TUNED
+    return row.get("chosen_on") == column
 
 
 def _is_number(value: object) -> bool:

@@ -136,7 +136,9 @@ class Experiment:
         return finished
 
     def _key(self, spec: Spec) -> str:
-        return digest(spec.key, self.corpus.digest, self.results.options.seed)
+        return digest(
+            spec.key, self.corpus.digest, self.results.options.seed, self.results.options.metric
+        )
 
     def _is_up_to_date(self, spec: Spec) -> bool:
         """Whether training again would give the record and the files that are already there."""

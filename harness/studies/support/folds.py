@@ -1,5 +1,6 @@
 """Divides a corpus into folds, and makes the tasks that score each of them."""
 
+from dataclasses import replace
 from typing import Any
 
 from harness import limits
@@ -22,20 +23,28 @@ def check_folding(folding: Folding) -> None:
 def in_folds(pooled: Corpus, folding: Folding, seed: int) -> Folds:
     """Divide a corpus of one part into folds, and note how."""
     reviews, repeats = pooled.parts["all"], folding.repeats
-    held_out = splits.folds(reviews, folding.folds, seed, repeats)
-    if repeats:
-        how = f"are shuffled and stratified, {plural(repeats, 'time')} over, with seed {seed}"
-    elif splits.file_numbers(reviews.documents.ids):
+    if repeats or not splits.follows_file_numbers(reviews):
+        reviews = replace(reviews, copies=reviews.copy_groups)
+    pooled = replace(pooled, parts={"all": reviews})
+    pooled.note_conflicting_copies()
+    folds = splits.folds(reviews, folding.folds, seed, repeats)
+    kind = "stratified" if reviews.groups is None else "made of whole groups"
+    if reviews.times is not None:
+        how = "are in time order, and each is trained on the reviews before it"
+    elif repeats:
+        how = f"are shuffled and {kind}, {plural(repeats, 'time')} over, with seed {seed}"
+    elif splits.follows_file_numbers(reviews):
         how = "follow the cvNNN names"
     else:
-        how = f"are stratified, with seed {seed}"
-    pooled.notes.tell(f"The {len(held_out) // (repeats or 1)} folds {how}.")
-    parts = {name: reviews[is_held] for name, is_held in held_out.items()}
-    return Folds(pooled.name, parts, pooled.notes, pooled.format, reviews)
+        how = f"are {kind}, with seed {seed}"
+    pooled.notes.tell(f"The {len(folds) // (repeats or 1)} folds {how}.")
+    parts = {name: reviews[fold.held_out] for name, fold in folds.items()}
+    is_training = {name: fold.training for name, fold in folds.items()}
+    return Folds(pooled.name, parts, pooled.notes, pooled.format, reviews, is_training)
 
 
 def fold_tasks(specs: list[Spec], folds: Corpus, **settings: Any) -> list[Task]:
-    """A task for each classifier and fold, which trains on the other folds."""
+    """A task for each classifier and fold, which trains on that fold's training reviews."""
     assert isinstance(folds, Folds)
     training = {name: folds.training_for(name) for name in folds.parts}
     return [

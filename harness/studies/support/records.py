@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import cache
 from importlib import metadata
+from itertools import repeat
 from pathlib import Path
 
 from harness.classifiers.config.catalogue import CLASSIFIERS
@@ -54,6 +55,7 @@ def scored_record(workspace: Workspace, outcomes: list[Outcome], is_folded: bool
     record.features = round(sum(outcome.features for outcome in outcomes) / len(outcomes))
     record.description, record.versions = _description(outcomes), _versions(spec)
     record.judged_on, record.fit_key = first.judged_on, first.fit_key
+    record.chose_macro_f1 = any(outcome.chose_macro_f1 for outcome in outcomes)
     record.commands = first.fitted.commands() if first.fitted and not skipped else []
     record.caveat = "" if skipped else classifier.features.caveat(collection.texts)
     return record
@@ -97,6 +99,7 @@ def prediction_rows(outcome: Outcome) -> list[Prediction]:
             decision.classes.names_of(part.labels),
             format_scores(decision.shown(scores)),
             decision.classes.names_of(decision.answers(scores)),
+            part.metadata.get("group", repeat("")),
         )
         rows += [Prediction(name, split, *cells) for cells in zip(*columns)]
     return rows
