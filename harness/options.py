@@ -112,6 +112,12 @@ class ReadOptions:
     split_column: str | None = option(
         Kind.COLUMN, "NAME", "The column of splits, or none to ignore one."
     )
+    group_column: str | None = option(
+        Kind.METADATA_COLUMN, "NAME", "Rows that share a value here stay in one split or fold."
+    )
+    time_column: str | None = option(
+        Kind.METADATA_COLUMN, "NAME", "The column of dates: the oldest rows train, the newest test."
+    )
     positive: str | None = option(
         Kind.LABELS, "LABEL", "The label of positive reviews, or several: 4,5."
     )
