@@ -113,6 +113,12 @@ class ReadOptions:
     split_column: str | None = option(
         Kind.COLUMN, "NAME", "The column of splits, or none to ignore one."
     )
+    group_column: str | None = option(
+        Kind.METADATA_COLUMN, "NAME", "Rows that share a value here stay in one split or fold."
+    )
+    time_column: str | None = option(
+        Kind.METADATA_COLUMN, "NAME", "The column of dates: the oldest rows train, the newest test."
+    )
     date_order: str | None = option(
         Kind.TEXT, "ORDER", "For dates such as 03/04/21: dmy, mdy or ymd.", choices=DATE_ORDERS
     )
