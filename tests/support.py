@@ -47,6 +47,19 @@ def rated_reviews(per_class=30, labels=("1", "2", "3", "4", "5"), seed=0):
     return rows
 
 
+def invented_texts(count, script="Latin"):
+    """Texts of 12 to 30 random words, which have nothing to do with each other."""
+    first, letters = {"Latin": ("a", 26), "Cyrillic": ("\u0430", 32), "Thai": ("ก", 46)}.get(
+        script, ("一", 2000)
+    )
+    chance, alphabet = random.Random(0), [chr(ord(first) + n) for n in range(letters)]
+    sizes = (1, 2) if script == "Chinese" else (3, 8)
+    words = ["".join(chance.choices(alphabet, k=chance.randint(*sizes))) for _ in range(3000)]
+    space, comma, stop = (" ", ", ", ".") if script in ("Latin", "Cyrillic") else ("", "，", "。")
+    clauses = (space.join(chance.choices(words, k=chance.randint(6, 15))) for _ in range(2 * count))
+    return [f"{first}{comma}{second}{stop}" for first, second in zip(clauses, clauses)]
+
+
 def write_table(path, rows, header=("id", "text", "label"), **dialect):
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", newline="", encoding="utf-8") as file:

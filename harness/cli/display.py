@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from harness.cli.console import say, write
 from harness.plain_text import one_line
 from harness.report.tables.searches import strongest_table
-from harness.report.tables.table import Row, Table, Tables
+from harness.report.tables.table import Row, Table, Tables, escape_for_markup
 
 if TYPE_CHECKING:  # each command imports only its own code
     from harness.commands.inspect import Inspection
@@ -29,7 +29,7 @@ def show_tables(tables: Tables, style: str = "simple") -> None:
         if table.title and table and len(table.columns) > 1:
             write(f"\n{title.format(table.title)}\n\n{table.to_text(style)}\n")
             for text in table.notes:
-                write(f"\n{note.format(text)}\n")
+                write(f"\n{note.format(escape_for_markup(text, style))}\n")
 
 
 def show_report(tables: Tables, folder: Path, style: str = "simple") -> None:

@@ -33,10 +33,10 @@ def summary(run: Run, tables: Tables, is_other_corpus: bool = False) -> list[str
     picked_on = "validation" if all("validation" in row for row in rows) else split
     measures = {row["classifier"]: row for row in tables["measures"].where(split=picked_on).rows}
     best = max(rows, key=lambda row: row[picked_on])
-    beats_majority = best[picked_on] > measures[best["classifier"]]["majority_rate"]
-    by_macro_f1 = run.results.metric == "macro_f1" or not (
-        beats_majority or run.results.options.metric
-    )
+    is_useless = best[picked_on] <= measures[best["classifier"]]["majority_rate"]
+    is_useless |= run.results.records[best["classifier"]].chose_macro_f1
+    metric = run.results.options.metric
+    by_macro_f1 = metric == "macro_f1" or (metric is None and is_useless)
     if by_macro_f1:
         best = max(rows, key=lambda row: measures[row["classifier"]]["macro_F1"])
     name = best["classifier"]

@@ -40,7 +40,7 @@ def test_latex_is_escaped(cli, toy):
 
 def test_in_latex_a_marks_note_is_no_comment(cli, toy):
     cli("train", "unigrams:c=0.1/1", "--corpus", toy)
-    assert "\n{\\footnotesize † The score" in cli("report", "--format", "latex").out
+    assert "\n{\\footnotesize † Tuned on" in cli("report", "--format", "latex").out
 
 
 def test_the_default_report_compares_like_with_like(polarity):

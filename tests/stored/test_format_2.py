@@ -43,7 +43,10 @@ def test_a_workspace_with_every_study_gives_the_same_tables(cli, gone):
     for table in tables_in(Path()):
         table.unlink()
     assert "Stale" not in cli("report").err
-    assert tables_in(Path()) == tables_in(stored)
+    for table in tables_in(stored):  # a later version may add columns
+        before, now = read_csv(stored / table), read_csv(table)
+        assert len(before) == len(now)
+        assert all(old.items() <= new.items() for old, new in zip(before, now)), table
     assert Path("results/stats/corpus.csv").exists()
     assert "**Added after the test was shown:** nb.\n" in Path("results/report.md").read_text()
     for page in stored.glob("results/**/report.md"):

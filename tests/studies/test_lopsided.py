@@ -9,7 +9,7 @@ import pytest
 import harness
 from harness.classifiers.decision import Decision, HeldOut
 from harness.labels.classes import POLARITY, Classes
-from tests.support import outputs, read_csv, toy_reviews, write_table
+from tests.support import outputs, rated_reviews, read_csv, toy_reviews, write_table
 
 
 @pytest.fixture
@@ -19,13 +19,15 @@ def lopsided():
 
 
 def test_the_terminal_shows_what_accuracy_hides(cli, lopsided, toy):
-    shown = cli("train", "unigrams", "--corpus", lopsided).out
+    shown = cli("train", "unigrams", "--corpus", lopsided, "--metric", "accuracy").out
     assert re.search(r"(?s)majority.*recall of.*neg.*\nunigrams +test +90.0 +\S+ +0.0 +100", shown)
     assert "majority" not in cli("train", "unigrams", "--corpus", toy, "--replace").out
 
 
 def test_macro_f1_moves_the_threshold_on_validation_and_is_remembered(cli, lopsided):
-    plain = harness.run_all(["nb", "me"], corpus=lopsided, split="40/30/30")["measures"]
+    plain = harness.run_all(["nb", "me"], corpus=lopsided, split="40/30/30", metric="accuracy")[
+        "measures"
+    ]
     ran = cli("run-all", "me", "--metric", "macro_f1")
     assert "nb (--metric has changed)" in ran.err and "†" in ran.out
     assert "--metric macro_f1" in Path("results/report.md").read_text()
@@ -75,3 +77,55 @@ def test_stacking_mends_a_class_whose_scores_are_too_low(reviews, is_mended):
     scores = np.eye(3)[truth] - [0, 1.5, 0] + np.random.default_rng(0).normal(0, 0.1, (reviews, 3))
     held = HeldOut(scores, truth)
     assert (Decision(classes).stacked(held).answers(scores) == held.labels).all() == is_mended
+
+
+@pytest.mark.parametrize(
+    "command", [["run-all"], ["run-all", "--split", "70/0/30"], ["cv", "--folds", 2]]
+)
+def test_by_default_no_classifier_ignores_the_rare_class(cli, lopsided, command):
+    shown = cli(*command, "unigrams", "unigrams:c=0.001/0.01", "--corpus", lopsided).out
+    assert "Tuned for macro F1, because tuning for accuracy did not beat the majority" in shown
+    [folder] = (file.parent for file in Path("results").rglob("report.md"))
+    rare = [row for row in read_csv(folder / "tables/classes.csv") if row["class"] == "neg"]
+    assert rare and all(float(row["recall"]) >= 10 for row in rare)
+    assert "The macro F1 of unigrams" in (folder / "report.md").read_text()
+    assert "--metric has changed" in cli(*command, "nb", "--metric", "accuracy").err
+
+
+def test_its_saved_model_has_the_tuned_threshold(cli, lopsided):
+    cli("train", "unigrams", "--corpus", lopsided)
+    predicted = {r["id"]: r["predicted"] for r in read_csv(Path("results/predictions.csv"))}
+    said = dict(line.split(",")[:2] for line in cli("predict", lopsided).out.splitlines())
+    assert "neg" in predicted.values() and predicted.items() <= said.items()
+
+
+def test_a_classifier_that_beats_the_majority_stays_tuned_for_accuracy(cli):
+    rows = toy_reviews(500, noise=0.05)
+    corpus = write_table(Path("a.csv"), rows[::2] + rows[1:150:2])
+    shown = cli("train", "nb", "--corpus", corpus).out
+    assert "Tuned for macro F1" not in shown and "†" not in shown
+
+
+def test_every_figure_that_was_tuned_on_is_marked(cli):
+    corpus = write_table(Path("a.csv"), rated_reviews(40, ["a", "b", "c"]))
+    cli("run-all", "nb", "--corpus", corpus, "--metric", "macro_f1")
+    detail = Path("results/report.md").read_text().split("## The data")[0]
+    on_test, on_validation = detail.split("### On test")[1].split("### On validation")
+    assert "†" not in on_test
+    rows = [
+        line.split("|")[1:-1]
+        for line in on_validation.splitlines()
+        if re.match(r"\| (nb|[abc]) ", line)
+    ]
+    assert len(rows) == 4
+    assert ["†" in cell for cell in rows[0]] == [False, False, True]  # not the majority rate
+    assert all("†" in cell for row in rows[1:] for cell in row[1:] if cell.strip())
+
+
+def test_it_says_when_macro_f1_lacks_a_class_and_when_the_test_is_small(cli):
+    corpus = write_table(Path("a.csv"), rated_reviews(30, ["a", "b", "c"]))
+    test = [row for row in rated_reviews(10, ["a", "b", "c"], seed=1) if row[2] != "c"]
+    shown = cli("run-all", "nb", "--corpus", corpus, "--test", write_table(Path("t.csv"), test)).out
+    for text in (shown, Path("results/report.md").read_text()):
+        assert "Macro F1 covers only 2 of the 3 classes, since no review here is 'c'" in text
+        assert "A score on 20 test reviews says little" in text

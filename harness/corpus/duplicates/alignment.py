@@ -11,7 +11,7 @@ from harness.corpus.duplicates.normalising import words
 _MOST_CHARACTERS = 10_000  # of a text that are aligned, since alignment takes quadratic time
 _FEWEST_COMMON, _ENOUGH_COMMON = 3, 12  # words
 _FEWEST_BYTES = 18
-_SAMPLE, _FREQUENT_SHARE, _FREQUENT_FROM = 300, 0.3, 8  # of texts
+_SAMPLE, _FREQUENT_SHARE, _FREQUENT_FROM = 300, 0.3, 5  # of texts
 
 
 class Likeness(IntEnum):
@@ -50,7 +50,8 @@ class Aligner:
             return Likeness.CONTAINED
         # Texts from one template are alike only in their frequent words.
         common = common_words(shorter, longer)
-        if is_substantial and common >= max(3, 2 * (len(shorter) - common)):
+        fewest = _FEWEST_COMMON if missing <= 2 else 2 * _FEWEST_COMMON
+        if is_substantial and common >= max(fewest, 2 * (len(shorter) - common)):
             return Likeness.EDITED
         return Likeness.DIFFERENT
 

@@ -82,7 +82,7 @@ def metric_notes(run: Run) -> list[str]:
     where = " in at least one fold" if run.is_folded else ""
     return [
         f"Tuned for macro F1, because tuning for accuracy did not beat the majority rate on "
-        f"held-out reviews{where}: {', '.join(names)}. `--metric accuracy` prevents that."
+        f"held-out reviews{where}: {', '.join(names)}. To prevent that, give --metric accuracy."
     ]
 
 
@@ -92,7 +92,7 @@ def size_notes(run: Run) -> list[str]:
     if not (run.names_splits and split) or sum(run.class_sizes[split]) >= _FEWEST_TO_COMPARE:
         return []
     reviews = plural(sum(run.class_sizes[split]), f"{split} review")
-    return [f"A score on {reviews} says little. `cv` scores every review, for a steadier figure."]
+    return [f"A score on {reviews} says little. The command cv scores every review, in folds."]
 
 
 def by_fold(run: Run) -> Table:

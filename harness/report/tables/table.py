@@ -1,5 +1,6 @@
 """A table of figures, and the ways to print it. Users' text stays text in every one."""
 
+import html
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -27,6 +28,15 @@ _ESCAPING_TWINS = {"latex_raw": "latex", "unsafehtml": "html"}
 def escape_markdown(text: str) -> str:
     """The text on one line, with nothing that Markdown would take for markup."""
     return _MARKDOWN.sub(r"\\\g<0>", one_line(text))
+
+
+def escape_for_markup(text: str, style: str) -> str:
+    """A sentence as it must be written beside a table in one of tabulate's formats."""
+    from tabulate import LATEX_ESCAPE_RULES
+
+    if style.startswith("latex"):
+        return one_line(text).translate(str.maketrans(LATEX_ESCAPE_RULES))
+    return html.escape(one_line(text)) if style.endswith("html") else _escape_for(style)(text)
 
 
 def check_format(style: str) -> None:
