@@ -90,3 +90,11 @@ def test_the_example_of_each_public_name(name):
     [example, *_] = doctest.DocTestFinder().find(getattr(harness, name), globs=names)
     failed, attempted = doctest.DocTestRunner().run(example)
     assert attempted and not failed
+
+
+def test_the_examples_of_splits(cli):
+    rows = [(*row, n // 4, f"2021-03-{n // 4 + 1:02}") for n, row in enumerate(toy_reviews())]
+    write_table(Path("reviews.csv"), rows, ("id", "text", "label", "product_id", "date"))
+    lines = [block.strip() for block in blocks("docs/splits.md", "sh")]
+    assert len(lines) == 2
+    assert all("(%)" in cli(*shlex.split(line)[1:]).out for line in lines)

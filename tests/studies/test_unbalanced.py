@@ -1,4 +1,4 @@
-"""Lopsided classes, the choice of metric, and probabilities."""
+"""Unbalanced classes, the choice of metric, and probabilities."""
 
 import re
 from pathlib import Path
@@ -13,19 +13,19 @@ from tests.support import outputs, rated_reviews, read_csv, toy_reviews, write_t
 
 
 @pytest.fixture
-def lopsided():
+def unbalanced():
     rows = toy_reviews(900, noise=0.35)
     return write_table(Path("a.csv"), rows[::2] + rows[1:200:2])
 
 
-def test_the_terminal_shows_what_accuracy_hides(cli, lopsided, toy):
-    shown = cli("train", "unigrams", "--corpus", lopsided, "--metric", "accuracy").out
+def test_the_terminal_shows_what_accuracy_hides(cli, unbalanced, toy):
+    shown = cli("train", "unigrams", "--corpus", unbalanced, "--metric", "accuracy").out
     assert re.search(r"(?s)majority.*recall of.*neg.*\nunigrams +test +90.0 +\S+ +0.0 +100", shown)
     assert "majority" not in cli("train", "unigrams", "--corpus", toy, "--replace").out
 
 
-def test_macro_f1_moves_the_threshold_on_validation_and_is_remembered(cli, lopsided):
-    plain = harness.run_all(["nb", "me"], corpus=lopsided, split="40/30/30", metric="accuracy")[
+def test_macro_f1_moves_the_threshold_on_validation_and_is_remembered(cli, unbalanced):
+    plain = harness.run_all(["nb", "me"], corpus=unbalanced, split="40/30/30", metric="accuracy")[
         "measures"
     ]
     ran = cli("run-all", "me", "--metric", "macro_f1")
@@ -36,17 +36,17 @@ def test_macro_f1_moves_the_threshold_on_validation_and_is_remembered(cli, lopsi
     [trial] = read_csv(Path("results/trials.csv"))
     assert float(trial["macro_f1"]) == tuned.macro_F1[0]
     predicted = {r["id"]: r["predicted"] for r in read_csv(Path("results/predictions.csv"))}
-    for line in cli("predict", lopsided, "--model", "me").out.splitlines()[1:]:
+    for line in cli("predict", unbalanced, "--model", "me").out.splitlines()[1:]:
         assert predicted[line.split(",")[0]] == line.split(",")[1]
 
 
-def test_test_labels_have_no_say_in_thresholds_or_probabilities(lopsided):
+def test_test_labels_have_no_say_in_thresholds_or_probabilities(unbalanced):
     models = []
     for label in ("pos", "neg"):
         test = write_table(
             Path(f"t{len(models)}.csv"), [(i, t, label) for i, t, _ in toy_reviews(9, 1)]
         )
-        harness.run_all("nb", corpus=lopsided, test=test, metric="macro_f1", workspace=label)
+        harness.run_all("nb", corpus=unbalanced, test=test, metric="macro_f1", workspace=label)
         models.append(outputs(Path(label))["results/models/nb.npz"])
     assert models[0] == models[1]
 
@@ -82,8 +82,8 @@ def test_stacking_mends_a_class_whose_scores_are_too_low(reviews, is_mended):
 @pytest.mark.parametrize(
     "command", [["run-all"], ["run-all", "--split", "70/0/30"], ["cv", "--folds", 2]]
 )
-def test_by_default_no_classifier_ignores_the_rare_class(cli, lopsided, command):
-    shown = cli(*command, "unigrams", "unigrams:c=0.001/0.01", "--corpus", lopsided).out
+def test_by_default_no_classifier_ignores_the_rare_class(cli, unbalanced, command):
+    shown = cli(*command, "unigrams", "unigrams:c=0.001/0.01", "--corpus", unbalanced).out
     assert "Tuned for macro F1, because tuning for accuracy did not beat the majority" in shown
     [folder] = (file.parent for file in Path("results").rglob("report.md"))
     rare = [row for row in read_csv(folder / "tables/classes.csv") if row["class"] == "neg"]
@@ -92,10 +92,10 @@ def test_by_default_no_classifier_ignores_the_rare_class(cli, lopsided, command)
     assert "--metric has changed" in cli(*command, "nb", "--metric", "accuracy").err
 
 
-def test_its_saved_model_has_the_tuned_threshold(cli, lopsided):
-    cli("train", "unigrams", "--corpus", lopsided)
+def test_its_saved_model_has_the_tuned_threshold(cli, unbalanced):
+    cli("train", "unigrams", "--corpus", unbalanced)
     predicted = {r["id"]: r["predicted"] for r in read_csv(Path("results/predictions.csv"))}
-    said = dict(line.split(",")[:2] for line in cli("predict", lopsided).out.splitlines())
+    said = dict(line.split(",")[:2] for line in cli("predict", unbalanced).out.splitlines())
     assert "neg" in predicted.values() and predicted.items() <= said.items()
 
 
