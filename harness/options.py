@@ -4,6 +4,7 @@ The command line imports this module for `--help`, so it must not import numpy.
 """
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum, auto
@@ -24,7 +25,10 @@ _SEPARATOR_NAMES = {
     "semicolon": ";",
     NONE: "",
 }
+_LABEL_IN_CLASSES = re.compile(r'\s*(?:"([^"]*)"\s*|([^,=]*))(=|,|$)')
 
+# The value of a flag that can be repeated. One value stays a string, as saved hashes have it.
+OneOrMore = str | tuple[str, ...]
 Progress = Callable[[int, int], None]  # is called with the jobs done, and the jobs in all
 
 
@@ -38,6 +42,8 @@ class Kind(Enum):
     CORPUS = auto()  # a path, or the name of a public corpus
     SHARES = auto()
     LABELS = auto()
+    CLASSES = auto()
+    CONDITION = auto()
     COLUMN = auto()
     METADATA_COLUMN = auto()  # `--NAME-column` fills `Reviews.metadata[NAME]`
     CALLBACK = auto()  # a keyword in Python, with no flag
@@ -52,6 +58,7 @@ class Declaration(NamedTuple):
     check: Callable[[Any], object] | None = None
     choices: tuple[str, ...] = ()
     opposite: str = ""  # the flag that turns a switch off
+    repeats: bool = False  # the flag can be given several times
 
 
 def option(kind: Kind, metavar: str, help: str, default: object = None, **rest: Any) -> Any:
@@ -81,6 +88,41 @@ def parse_shares(text: str) -> list[float]:
     return shares
 
 
+def parse_classes(text: str) -> list[list[str]]:
+    """The labels of each class that `--classes` gives. Double quotes protect `,` and `=`."""
+    classes: list[list[str]] = [[]]
+    for quoted, plain, delimiter in _LABEL_IN_CLASSES.findall(text):
+        label = (quoted or plain).strip()
+        if not label:
+            raise UsageError(f"--classes takes labels, such as A,B or A,B=C, not {text!r}.")
+        classes[-1].append(label)
+        if not delimiter:
+            break
+        if delimiter == ",":
+            classes.append([])
+    return classes
+
+
+def quote_label(label: str) -> str:
+    """A label as it is written in the value of `--classes`."""
+    return f'"{label}"' if "," in label or "=" in label else label
+
+
+def parse_condition(text: str) -> tuple[str, str]:
+    """The column and the value that one `--where` gives."""
+    column, equals, value = text.partition("=")
+    if not (column.strip() and equals):
+        raise UsageError(f"--where takes COLUMN=VALUE, such as language=en, not {text!r}.")
+    return column.strip(), value.strip()
+
+
+def each(value: OneOrMore | None) -> tuple[str, ...]:
+    """The values of a flag that can be repeated."""
+    if not value:
+        return ()
+    return (value,) if isinstance(value, str) else tuple(value)
+
+
 def _check_encoding(encoding: str) -> None:
     try:
         b"a".decode(encoding or "utf-8", "ignore")
@@ -102,7 +144,12 @@ def _check_jobs(jobs: int) -> None:
 class ReadOptions:
     """How files are read. An option that is None is detected from the file."""
 
-    text_column: str | None = option(Kind.COLUMN, "NAME", "The column of texts, by name or number.")
+    text_column: OneOrMore | None = option(  # noqa: RUF009
+        Kind.COLUMN,
+        "NAME",
+        "The column of texts, by name or number. Repeat it to join several.",
+        repeats=True,
+    )
     label_column: str | None = option(
         Kind.COLUMN, "NAME", "The column of labels, by name or number."
     )
@@ -117,6 +164,19 @@ class ReadOptions:
     )
     time_column: str | None = option(
         Kind.METADATA_COLUMN, "NAME", "The column of dates: the oldest rows train, the newest test."
+    )
+    where: OneOrMore | None = option(  # noqa: RUF009
+        Kind.CONDITION,
+        "COLUMN=VALUE",
+        "Keep only the rows with this value. It can be repeated.",
+        check=parse_condition,
+        repeats=True,
+    )
+    classes: str | None = option(
+        Kind.CLASSES,
+        "A,B=C",
+        "Keep only these labels. B=C makes C count as B.",
+        check=parse_classes,
     )
     positive: str | None = option(
         Kind.LABELS, "LABEL", "The label of positive reviews, or several: 4,5."
@@ -141,13 +201,28 @@ class ReadOptions:
     )
 
     @property
-    def metadata_columns(self) -> list[str]:
-        """The names of the metadata for which a column is given: `x` for `--x-column`."""
-        return [
-            name.removesuffix("_column")
+    def metadata_columns(self) -> dict[str, str]:
+        """The column that is given for each kind of metadata: `x` for `--x-column`."""
+        return {
+            name.removesuffix("_column"): getattr(self, name)
             for name, declared in declarations(type(self)).items()
             if declared.kind is Kind.METADATA_COLUMN and getattr(self, name)
-        ]
+        }
+
+    @property
+    def conditions(self) -> dict[str, list[str]]:
+        """For each column that `--where` names, the values that it keeps."""
+        kept: dict[str, list[str]] = {}
+        for column, value in map(parse_condition, each(self.where)):
+            kept.setdefault(column, []).append(value)
+        return kept
+
+    @property
+    def named_columns(self) -> list[str]:
+        """Every column that a flag names."""
+        roles = [self.label_column, self.id_column, self.split_column]
+        others = [*self.metadata_columns.values(), *self.conditions]
+        return [*each(self.text_column), *filter(None, roles), *others]
 
 
 @dataclass(frozen=True)
@@ -276,11 +351,15 @@ def as_arguments(options: ReadOptions) -> list[str]:
         if isinstance(value, bool):
             arguments.append(flag(name) if value else declared.opposite)
         elif value != getattr(defaults, name):
-            arguments += [flag(name), str(value)]
+            for one in value if isinstance(value, tuple) else [value]:
+                arguments += [flag(name), str(one)]
     return arguments
 
 
 def _checked(name: str, declared: Declaration, value: Any) -> Any:
+    if declared.repeats and isinstance(value, list | tuple):
+        values = tuple(_checked(name, declared, one) for one in value)
+        return values[0] if len(values) == 1 else values
     if declared.choices and value not in declared.choices:
         raise UsageError(f"{flag(name)} takes one of {', '.join(declared.choices)}.")
     if declared.check:

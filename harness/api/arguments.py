@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from numbers import Integral, Real
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from harness.errors import UsageError
-from harness.options import Kind, Options, declarations
+from harness.options import Declaration, Kind, Options, declarations, quote_label
 from harness.storage.atomic import write_atomically
 from harness.storage.hashing import digest
 from harness.storage.workspace import FRAMES
@@ -25,6 +25,7 @@ class _Accepted(NamedTuple):
 
 
 _LABEL = (str, Real, np.bool_)
+_LISTS = (list, tuple, range, np.ndarray, pd.Series, pd.Index, pd.api.extensions.ExtensionArray)
 _COLUMN = _Accepted((str, Integral), "a column's name or number", str)
 _ACCEPTED = {
     Kind.TEXT: _Accepted((str,), "a string", str),
@@ -34,6 +35,8 @@ _ACCEPTED = {
     Kind.CORPUS: _Accepted((str, PathLike), "a path, a name or a DataFrame", lambda path: path),
     Kind.SHARES: _Accepted((str,), 'three shares, as (80, 10, 10) or "80/10/10"', str),
     Kind.LABELS: _Accepted(_LABEL, "a label, or a list of labels", str),
+    Kind.CLASSES: _Accepted((str,), "a list of labels, or a dict of each class's labels", str),
+    Kind.CONDITION: _Accepted((str,), 'a dict of columns and values, or "COLUMN=VALUE"', str),
     Kind.COLUMN: _COLUMN,
     Kind.METADATA_COLUMN: _COLUMN,
     Kind.CALLBACK: _Accepted((Callable,), "a function", lambda function: function),
@@ -50,7 +53,7 @@ def as_options(keywords: Mapping[str, Any]) -> Options:
         if declared.kind is Kind.CORPUS and isinstance(given.get(name), pd.DataFrame):
             frames[name] = _as_json(given.pop(name))
         elif name in given:
-            given[name] = _converted(name, declared.kind, given[name])
+            given[name] = _option_value(name, declared, given[name])
     options, paths = Options.of(given), {}
     for name, data in frames.items():
         path = options.run.workspace / FRAMES / f"{name}-{digest(data)[:12]}.json"
@@ -74,7 +77,20 @@ def as_count(name: str, value: object) -> int:
     return int(_converted(name, Kind.NUMBER, value))
 
 
+def _option_value(name: str, declared: Declaration, value: Any) -> Any:
+    if declared.kind is Kind.CONDITION and isinstance(value, Mapping):
+        value = [f"{column}={one}" for column, kept in value.items() for one in _as_list(kept)]
+    if declared.repeats and _is_list_of(value, (object,)):
+        return [_converted(name, declared.kind, one) for one in value]
+    return _converted(name, declared.kind, value)
+
+
 def _converted(name: str, kind: Kind, value: Any) -> Any:
+    if kind is Kind.CLASSES and _is_list_of(value, _LABEL):
+        return ",".join(f'"{label}"' if "," in str(label) else str(label) for label in value)
+    if kind is Kind.CLASSES and isinstance(value, Mapping):
+        classes = [map(str, [first, *_as_list(others)]) for first, others in value.items()]
+        return ",".join("=".join(map(quote_label, labels)) for labels in classes)
     if kind is Kind.LABELS and _is_list_of(value, _LABEL):
         return ",".join(map(str, value))
     if kind is Kind.SHARES and _is_list_of(value, (Real,)):
@@ -87,16 +103,22 @@ def _converted(name: str, kind: Kind, value: Any) -> Any:
 
 
 def _is_list_of(value: Any, kinds: tuple[Any, ...]) -> bool:
-    is_list = isinstance(value, list | tuple | range | np.ndarray | pd.Series)
+    is_list = isinstance(value, _LISTS)
     return is_list and len(value) > 0 and all(isinstance(item, kinds) for item in value)
 
 
+def _as_list(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, _LISTS) else [value]
+
+
 def _as_json(frame: pd.DataFrame) -> bytes:
-    """The columns, with a named index among them, in a form that the reader takes."""
+    """A DataFrame as JSON that the reader takes. A named index becomes a column."""
     if any(frame.index.names) and not set(frame.index.names) & set(frame.columns):
         frame = frame.reset_index()
     if not frame.columns.is_unique:
         raise UsageError("The DataFrame has two columns of the same name.")
-    if isinstance(frame.columns, pd.RangeIndex):  # numbers are no names
-        return frame.to_json(orient="values", default_handler=str).encode()
-    return frame.to_json(orient="split", index=False, default_handler=str).encode()
+    has_header = not isinstance(frame.columns, pd.RangeIndex)  # default numbers are not names
+    orient: Literal["split", "values"] = "split" if has_header else "values"
+    return frame.to_json(
+        orient=orient, index=False, date_format="iso", default_handler=str
+    ).encode()

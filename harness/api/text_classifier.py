@@ -24,7 +24,7 @@ from harness.execution.runner import runner_for
 from harness.execution.task import Outcome, Task
 from harness.labels.classes import POSITIVE, Classes, LabelMap
 from harness.labels.resolver import resolve_training_labels
-from harness.labels.spelling import as_typed, spelling
+from harness.labels.spelling import MISSING, as_typed, spelling
 from harness.options import Options
 from harness.results.details import Reasons
 from harness.storage.atomic import write_atomically
@@ -144,7 +144,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _classes(self, labels: list[Any]) -> tuple[Classes, Array]:
         """The classes that some distinct labels stand for, and each label's class index."""
         keys = [spelling(str(label)) for label in labels]
-        if len(keys) < 2 or not all(keys) or len(set(keys)) < len(keys):
+        if len(keys) < 2 or MISSING & set(keys) or len(set(keys)) < len(keys):
             raise UsageError(
                 "There must be two classes or more, each spelled in one way, and no missing label. "
                 f"These are: {abbreviate(map(repr, labels), 10)}."

@@ -28,6 +28,7 @@ from harness.features.user.functions import FunctionSet
 from harness.labels.classes import Classes
 from harness.labels.scores import to_external
 from harness.reading.formats.decoding import printable
+from harness.reading.plan import TableLayout
 from harness.results.details import Reasons
 from harness.results.migrations import upgrade_model_header
 from harness.storage.archives import check_expansion
@@ -46,6 +47,7 @@ class Model:
     fitted: Fitted
     decision: Decision
     cuts_scripts: bool = True  # as the tokeniser did when it was trained
+    table: TableLayout | None = None  # the columns that it was trained on, if any
 
     @property
     def classes(self) -> list[str]:
@@ -108,6 +110,7 @@ def save_model(model: Model, kind: str, sets: list[dict[str, Any]]) -> bytes:
         "settings": saved_settings(model.classifier),
         "classes": asdict(model.decision.classes),
         "downloads": _pinned(model.classifier),
+        "table": msgspec.to_builtins(model.table),
     }
     learned = model.fitted.to_arrays() | arrays.nest("decision", model.decision.to_arrays())
     return arrays.to_npz({"header": arrays.from_json(header), **learned})
@@ -162,7 +165,8 @@ def load_model(path: str | PathLike[str], workspace: str | PathLike[str] | None 
         classes = msgspec.convert(header["classes"], Classes)
         decision = Decision.restore(classes, classifier.can_tie, arrays.unnest("decision", saved))
         fitted = classifier.restore(saved, classes)
-        return Model(header["name"], classifier, fitted, decision, header["cuts_scripts"])
+        table = msgspec.convert(header["table"], TableLayout | None)
+        return Model(header["name"], classifier, fitted, decision, header["cuts_scripts"], table)
     except (
         zipfile.BadZipFile,
         zlib.error,

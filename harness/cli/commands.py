@@ -97,7 +97,7 @@ def inspect(
 
 @app.command()
 @shared_flags(
-    *("text_column", "id_column", "header", "separator", "quoting", "encoding"),
+    *("text_column", "id_column", "where", "header", "separator", "quoting", "encoding"),
     *("positive", "negative", "workspace", "jobs"),
 )
 def predict(

@@ -49,7 +49,8 @@ def _parameter(name: str, declared: Declaration) -> inspect.Parameter:
         help=declared.help,
         rich_help_panel=_panel(name),
     )
-    annotation: Any = Annotated[_TYPES.get(declared.kind, str) | None, option]
+    value_type = list[str] if declared.repeats else _TYPES.get(declared.kind, str)
+    annotation: Any = Annotated[value_type | None, option]
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
     )

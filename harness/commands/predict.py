@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -34,7 +35,7 @@ log = logging.getLogger(__name__)
 
 
 class Request(NamedTuple):
-    """The options of `predict` alone."""
+    """The options that only `predict` has."""
 
     by_line: bool
     explains: bool
@@ -59,11 +60,23 @@ def predict(
             # Checking a large corpus takes as long as labelling a few texts.
             why_stale = stack.enter_context(in_background(partial(_why_stale, file, workspace)))
             model = load_model(file, workspace.root)
-        corpus = results.corpus.format if results.corpus else CorpusFormat()
+            corpus = _training_format(model, _is_own_model(file, workspace), results)
         output = _predictions(source, model, corpus, options, request)
         if reason := why_stale():
             log.warning("%s is stale: %s. Train it again.", model.name, reason)
     return output
+
+
+def _training_format(model: Model, is_own_model: bool, results: Results) -> CorpusFormat:
+    """How the model's corpus was read. Older models leave their columns to the workspace."""
+    corpus = results.corpus.format if results.corpus else CorpusFormat()
+    if model.table is None and is_own_model:
+        return corpus
+    return replace(corpus, table=model.table)
+
+
+def _is_own_model(file: Path, workspace: Workspace) -> bool:
+    return workspace.relative(file).startswith(MODELS)
 
 
 def _predictions(
@@ -71,7 +84,7 @@ def _predictions(
 ) -> str:
     by_line, explains, adds_probabilities, like = request
     flags, decision = options.reading, model.decision
-    sample = read_sample(like, flags, corpus.label_map, decision.classes) if like else None
+    sample = read_sample(like, flags, corpus, decision.classes) if like else None
     if adds_probabilities:
         model.predict_proba([])  # raises before any work if it has none
     reviews = _read(source, flags, corpus, by_line, not model.classifier.features.reads.holds_text)
@@ -117,9 +130,9 @@ def _find_model(name: str | None, workspace: Workspace, results: Results) -> Pat
 
 def _why_stale(file: Path, workspace: Workspace) -> str:
     """If a file is one of the workspace's models and that model is stale, the reason."""
-    if not workspace.relative(file).startswith(MODELS):
+    if not _is_own_model(file, workspace):
         return ""
-    from harness.bookkeeping.freshness import Freshness  # slow to import, so the helper does it
+    from harness.bookkeeping.freshness import Freshness  # slow, so imported in the background
 
     records = Freshness.of(workspace).models.records
     reasons = {model_file(name): record.stale_because for name, record in records.items()}

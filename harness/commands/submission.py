@@ -8,14 +8,14 @@ from pathlib import Path
 from harness.errors import HarnessError, UsageError, abbreviate, plural
 from harness.labels.classes import NEGATIVE, POLARITY, POSITIVE, TIE_NAME, Classes, LabelMap
 from harness.labels.pairs import pairs_with
-from harness.labels.spelling import FASTTEXT_PREFIX, spelling
+from harness.labels.spelling import FASTTEXT_PREFIX, MISSING, spelling
 from harness.options import ReadOptions
 from harness.reading.detection.contents import Content
 from harness.reading.detection.forms import find_form
 from harness.reading.detection.headers import find_header
 from harness.reading.detection.names import Role, likely_role
 from harness.reading.inputs import Input, Purpose, ReadContext
-from harness.reading.plan import Format
+from harness.reading.plan import CorpusFormat, Format
 from harness.storage.archives import list_files
 from harness.storage.spreadsheets import to_csv
 
@@ -47,9 +47,12 @@ class Sample:
         return to_csv([self.header, *rows] if self.header else rows, self.separator)
 
 
-def read_sample(path: Path, options: ReadOptions, training: LabelMap, classes: Classes) -> Sample:
-    """Read a sample submission. Its labels are named by flags, or training's, or known."""
-    source, context = Input(str(path), list_files(path)), ReadContext(ReadOptions(), Purpose.CORPUS)
+def read_sample(
+    path: Path, options: ReadOptions, training: CorpusFormat, classes: Classes
+) -> Sample:
+    """Read a sample submission, and work out how it spells each of the model's classes."""
+    source = Input(str(path), list_files(path))
+    context = ReadContext(ReadOptions(), Purpose.CORPUS, takes_flags=False)
     name = next(iter(source.files), "")
     form = find_form(source, name, context, Format.SEPARATED, is_settled=False)
     grid = source.grid(name, form)
@@ -64,8 +67,11 @@ def read_sample(path: Path, options: ReadOptions, training: LabelMap, classes: C
         labels_lead = len(set(first.values)) < len(set(second.values))
     shown, ids = (first, second) if labels_lead else (second, first)
     distinct = list(dict.fromkeys(shown.values))
-    if classes == POLARITY:
-        spellings = _spellings(distinct, options, training, path)
+    numbers = training.class_numbers if training.classes == classes else {}
+    if distinct and numbers.keys() >= set(distinct) and not options.positive:
+        spellings = {classes.names[i]: number for number, i in numbers.items() if i is not None}
+    elif classes == POLARITY:
+        spellings = _spellings(distinct, options, training.label_map, path)
     else:
         spellings = _own_spellings(distinct, classes, path)
     return Sample(table.header, form.separator or ",", labels_lead, spellings, ids.values)
@@ -77,8 +83,7 @@ def _spellings(
     """How the sample spells pos and neg, though it often shows only one of the two."""
     if options.positive and options.negative:
         return {"pos": options.positive, "neg": options.negative}
-    typed = {spelling(label): label for label in shown}
-    typed.pop("", None)
+    typed = _by_spelling(shown)
     own = {label: side for label, side in training.items() if side in (NEGATIVE, POSITIVE)}
     pairs = [own] if len(own) == 2 and typed.keys() <= own.keys() else pairs_with(typed)
     if not typed:
@@ -99,7 +104,7 @@ def _spellings(
 
 def _own_spellings(shown: list[str], classes: Classes, path: Path) -> dict[str, str]:
     """How the sample spells a user's own classes. Those that it lacks follow its style."""
-    typed = {spelling(label): label for label in shown if spelling(label)}
+    typed = _by_spelling(shown)
     names = {spelling(name): name for name in classes.names}
     if not typed.keys() <= names.keys():
         raise HarnessError(
@@ -111,6 +116,11 @@ def _own_spellings(shown: list[str], classes: Classes, path: Path) -> dict[str, 
         name: typed.get(key) or (_styled(key, restyled[0]) if restyled else name)
         for key, name in names.items()
     }
+
+
+def _by_spelling(shown: list[str]) -> dict[str, str]:
+    """The sample's labels by their spelling, without placeholders such as `NA` and `None`."""
+    return {spelling(x): x for x in shown if spelling(x) not in {*MISSING, "none"}}
 
 
 def _styled(label: str, example: str) -> str:

@@ -30,8 +30,13 @@ _STARS = re.compile(
 )
 
 
+def is_sentiment_word(label: str) -> bool:
+    """Whether a label is a step from very negative to very positive, such as `neu`."""
+    return any(re.fullmatch(step, re.sub("[_-]", " ", label)) for step in _SCALES[0])
+
+
 def find_ratings(labels: Collection[str]) -> dict[str, float]:
-    """Each label's place on one scale. Empty if no scale gives each a place of its own."""
+    """Each label's position on a scale. Empty unless one scale has a position for each."""
     numbers = [stars[1] if (stars := _STARS.fullmatch(label)) else label for label in labels]
     if all(map(NUMBER.fullmatch, numbers)) and len(set(map(float, numbers))) == len(labels):
         return dict(zip(labels, map(float, numbers)))

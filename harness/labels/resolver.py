@@ -1,9 +1,8 @@
 """Resolves labels to classes, for files and estimators alike.
 
-Labels come as `spelling` gives them. `first_places` says where each first stands, for messages.
+Labels come as `spelling` gives them. `first_places` says where each first occurs, for messages.
 """
 
-from collections import Counter
 from collections.abc import Collection, Mapping
 
 from harness import limits
@@ -11,27 +10,16 @@ from harness.errors import HarnessError, UsageError, abbreviate
 from harness.labels.classes import NEGATIVE, POLARITY, POSITIVE, UNLABELLED, Classes, LabelMap
 from harness.labels.pairs import KNOWN_LABELS, PAIRS, SENTIMENT_WORDS, pairs_with
 from harness.labels.ratings import find_ratings
-from harness.labels.spelling import spelling
-from harness.options import ReadOptions
 
 # A test set in which every review has one of these labels is unlabelled.
-_PLACEHOLDERS = {"-1", "-100", "-", "unknown", "unlabelled", "unlabeled", "unsup"}
-
-
-def given_labels(options: ReadOptions) -> LabelMap:
-    """The labels that `--positive` and `--negative` name."""
-    positive = [*map(spelling, options.positive.split(","))] if options.positive else []
-    negative = [*map(spelling, options.negative.split(","))] if options.negative else []
-    if both := set(positive) & set(negative):
-        raise UsageError(f"--positive and --negative both name {abbreviate(both)}.")
-    return {**dict.fromkeys(positive, POSITIVE), **dict.fromkeys(negative, NEGATIVE)}
+_PLACEHOLDERS = {"-1", "-100", "-", "none", "unknown", "unlabelled", "unlabeled", "unsup"}
 
 
 def resolve_training_labels(
     first_places: Mapping[str, str], given: LabelMap, as_typed: Mapping[str, str]
 ) -> tuple[Classes, LabelMap]:
     """Find the classes: pos and neg, or else one for each label, named as the user typed it."""
-    if not given and (_are_own_classes(first_places) or len(first_places) > limits.CLASSES):
+    if not given and len(first_places) > 1 and not pairs_with(first_places):
         return _own_classes({label: as_typed[label] for label in first_places})
     return POLARITY, _polarities(first_places, given, {})
 
@@ -53,26 +41,18 @@ def resolve_test_labels(
         if label not in known:
             raise HarnessError(
                 f"{place} has the label {label!r}, and those of training are "
-                f"{abbreviate(training, 10)}. Correct it, or blank it if it stands for 'unknown'."
+                f"{abbreviate(training, 10)}. Correct it, blank it if it stands for 'unknown', or "
+                "name the labels to keep with --classes."
             )
     return {label: known[label] for label in first_places}
-
-
-def _are_own_classes(labels: Collection[str]) -> bool:
-    """Whether each label can be a class: they are no known pair, and no two are synonyms."""
-    if len(labels) > 2 and find_ratings(labels):
-        return True
-    sides = Counter(KNOWN_LABELS[label] for label in labels if label in KNOWN_LABELS)
-    words = Counter(SENTIMENT_WORDS[label] for label in labels if label in SENTIMENT_WORDS)
-    has_synonyms = max(words.values(), default=0) > 1 or min(sides[POSITIVE], sides[NEGATIVE]) > 1
-    return len(labels) > 1 and not (has_synonyms or pairs_with(labels))
 
 
 def _own_classes(as_typed: Mapping[str, str]) -> tuple[Classes, LabelMap]:
     if len(as_typed) > limits.CLASSES:
         raise HarnessError(
             f"There are over {limits.CLASSES} labels ({abbreviate(as_typed.values())}), which is "
-            "the limit on classes. Name another column with --label-column, or group the labels."
+            "the limit on classes. Keep or merge some with --classes. If they are not the labels, "
+            "name the right column with --label-column."
         )
     ratings = find_ratings(as_typed)
     labels = sorted(as_typed, key=ratings.__getitem__) if ratings else sorted(as_typed)
@@ -112,9 +92,9 @@ def _are_placeholders(labels: Collection[str], training: LabelMap) -> bool:
 
 
 def _agreeing_pair(labels: list[str], settled: LabelMap, training: LabelMap) -> LabelMap | None:
-    """The known pair that these labels are, unless a flag or training speaks against it."""
+    """The known pair that these labels form, unless it contradicts a flag or training."""
     if training:
-        # 1/-1 after 1/0 may hide some labels, and a lone 0 after pos/neg may hide them all.
+        # After training on 1/0, a -1 may mean "unknown". So may a lone 0 after pos/neg.
         is_told_apart = len(labels) > 1 or labels[0].isalpha()
         is_shared = any(label in training and label not in SENTIMENT_WORDS for label in labels)
         if is_shared or not is_told_apart:
@@ -134,10 +114,6 @@ def _ambiguity(first_places: Mapping[str, str], others: list[str], training: Lab
         advice = "Name the positive one with --positive."
     else:
         advice = "Name one or more with --positive, and with --negative; any others are left out."
-    if len(first_places) > 2 and not training:
-        advice += (
-            " Or, to have each label be a class, spell each class in one way and give neither."
-        )
     return HarnessError(
         f"Cannot tell which reviews are positive: {whose} labels are "
         f"{abbreviate(sorted(first_places), 10)} ({odd!r} is first in {first_places[odd]})"

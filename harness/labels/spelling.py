@@ -7,7 +7,8 @@ from functools import lru_cache
 FASTTEXT_PREFIX = "__label__"
 NUMBER = re.compile(r"[+-]?\d{1,9}([.,]\d+)?(e[+-]\d\d)?")
 
-_MISSING = {"na", "n/a", "#n/a", "nan", "null", "none", "?"}
+# These mean "no label", unless a flag names them. `none` is not one: it is a common class.
+MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "?"})
 
 
 @lru_cache(maxsize=4096)
@@ -17,10 +18,10 @@ def spelling(label: str) -> str:
     label = " ".join(label.split()).removeprefix(FASTTEXT_PREFIX)
     if NUMBER.fullmatch(label):
         return f"{float(label.replace(',', '.')):.12g}"
-    return "" if label in _MISSING else label
+    return label
 
 
 def as_typed(label: str) -> str:
-    """A label as outputs spell it: as the user did, but on one line and without a prefix."""
+    """A label as the user typed it, but on one line and without fastText's prefix."""
     label = " ".join(unicodedata.normalize("NFC", label).split())
     return re.sub(f"(?i)^{FASTTEXT_PREFIX}", "", label)

@@ -1,5 +1,6 @@
-"""The files of one input, and what is known before they are looked at."""
+"""The files of one input, and the context in which they are read."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +8,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import TypeVar, cast
 
-from harness.labels.resolver import given_labels
+from harness.labels.selection import LabelSelection
 from harness.options import ReadOptions
 from harness.reading.formats.decoding import find_encoding, printable
 from harness.reading.formats.grids import Grid, read_grid
@@ -18,7 +19,7 @@ T = TypeVar("T")
 
 
 class Purpose(Enum):
-    """What an input is for, which says whether it needs labels."""
+    """What an input is for. Only a corpus must have labels."""
 
     CORPUS = auto()
     TEST = auto()  # or another table whose labels may be missing
@@ -27,20 +28,33 @@ class Purpose(Enum):
 
 @dataclass(frozen=True)
 class ReadContext:
-    """What is known before a file is read: the flags, its purpose, and how earlier ones were."""
+    """The flags, a file's purpose, and how the training corpus or an earlier file was read."""
 
     options: ReadOptions
     purpose: Purpose
     earlier: CorpusFormat = field(default_factory=CorpusFormat)
+    takes_flags: bool = True  # False for a side file, such as a sample submission
+
+    @cached_property
+    def selection(self) -> LabelSelection:
+        """What the flags say about labels."""
+        return LabelSelection.of(self.options)
 
     @cached_property
     def labels(self) -> set[str]:
-        """The labels that flags or training have made known."""
-        return {*given_labels(self.options), *self.earlier.label_map}
+        """The labels that flags name or that training had."""
+        return {*self.selection.labels, *self.earlier.label_map}
+
+    @property
+    def list_paths(self) -> tuple[str, ...]:
+        """The columns with a list index that flags name or that training used."""
+        table = self.earlier.table
+        names = [*self.options.named_columns, *(map(table.name, table.used) if table else ())]
+        return tuple(sorted({x.strip().casefold() for x in names if re.search(r"\.\d", x)}))
 
 
 class Input:
-    """Some files. Each is read once, and cut into cells once for each form that is tried."""
+    """The files of one input, with a cache of their bytes and their cells."""
 
     def __init__(self, name: str, files: Files) -> None:
         self.name = name
@@ -74,18 +88,18 @@ class Input:
     def encodings(self, paths: Sequence[str]) -> dict[str, str]:
         """The encoding of each of many small files.
 
-        Those of a kind are judged together, which is quick, and surer than on a few letters each.
+        Similar files are joined for detection, which is faster and more reliable than one by one.
         """
         kinds = defaultdict(list)
         for path in paths:
             kinds[_kind(self.data(path))].append(path)
         found: dict[str, str] = {}
         for alike in kinds.values():
-            found |= dict.fromkeys(alike, find_encoding(b"".join(map(self.data, alike))))
+            found |= dict.fromkeys(alike, find_encoding({path: self.data(path) for path in alike}))
         return found
 
 
 def _kind(data: bytes) -> tuple[bool, bytes]:
-    """What files from different programs differ in: being UTF-8, or having UTF-16's mark."""
+    """Whether a file is valid UTF-8, and its UTF-16 byte order mark if it has one."""
     is_utf8 = data.isascii() or data.decode(errors="ignore").encode() == data
     return is_utf8, data[:2] if data.startswith((b"\xff\xfe", b"\xfe\xff")) else b""

@@ -8,12 +8,13 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from harness.labels.pairs import KNOWN_LABELS
+from harness.labels.ratings import is_sentiment_word
 from harness.labels.spelling import spelling
 from harness.reading.detection.forms import TABLE_SUFFIXES
 from harness.reading.detection.names import split_named
 from harness.storage.workspace import MANIFEST
 
-# For the name of a file, or that of a folder with its slash.
+# The word lists are model-chosen. The patterns match a file's name, or a folder's with its slash.
 _LITTER = re.compile(r"\.[^./]|__macosx/|__pycache__/|~\$|(thumbs\.db|desktop\.ini|icon\r|.*~)$")
 _NO_REVIEW = re.compile(r"unsup/|(readme|licen[cs]e)(\.|$)")
 _OTHER_FORMATS = (
@@ -23,7 +24,10 @@ _OTHER_FORMATS = (
 CLASS_SUFFIXES = ("pos", "neg", "neu")
 _FILLER = {"review", "reviews", "tweets", "texts", "txt", "files", "class", "data", "examples"}
 _OF_LABELS = {"label", "labels", "y", "target", "targets", "sentiment", "sentiments", "ratings"}
-_OF_TEXTS = {*_FILLER, "text", "x", "sentences", "docs", "input", "inputs", "tok", "csv", "tsv"}
+_OF_TEXTS = {
+    *_FILLER,
+    *("text", "x", "sentences", "sents", "docs", "input", "inputs", "tok", "csv", "tsv"),
+}
 
 
 class Member(NamedTuple):
@@ -60,7 +64,7 @@ def find_layout(paths: Collection[str], given: Iterable[str] = ()) -> Layout:
         if path in parallel:
             root, member = folder, Member(path, "lines", "", split_named(name), parallel[path])
         elif name.lower().endswith(TABLE_SUFFIXES):
-            label = class_named(stem, classes)
+            label = _class_of_file(stem, classes)
             root = folder if label or split_named(stem) else path
             member = Member(path, "table", label, split_named(stem))
         elif place := _class_folder(folder, classes):
@@ -75,8 +79,11 @@ def find_layout(paths: Collection[str], given: Iterable[str] = ()) -> Layout:
         for member in members
         if member.kind == "review"
     }
+    splits = defaultdict(set)
     for path in texts:
-        _place_text(layout, path, classes, foldered)
+        splits[_folder(path)].add(split_named(path.rpartition("/")[2]))
+    for path in texts:
+        _place_text(layout, path, classes, foldered, len(splits[_folder(path)] - {""}) > 1)
     return layout
 
 
@@ -87,6 +94,12 @@ def class_named(name: str, classes: Collection[str]) -> str:
     words = [word for word in re.split(r"[\s_.-]+", name.casefold()) if word not in _FILLER]
     words = [word for word in words if not split_named(word)]
     return words[0] if len(words) == 1 and words[0] in classes and words[0].isalpha() else ""
+
+
+def _class_of_file(stem: str, classes: Collection[str]) -> str:
+    """The class that a file is named for. Any step of sentiment counts, such as `neu`."""
+    names = [spelling(stem), *re.split(r"[\s_.-]+", stem.casefold())]
+    return class_named(stem, [*classes, *filter(is_sentiment_word, names)])
 
 
 def _candidates(paths: Collection[str], layout: Layout) -> list[str]:
@@ -111,7 +124,7 @@ def _folder(path: str) -> str:
 
 
 def _parallel_files(paths: list[str]) -> dict[str, str]:
-    """For each file of texts, that of its labels: `train_text.txt` and `train_labels.txt`."""
+    """Pair each file of texts with its file of labels: `train_text.txt`, `train_labels.txt`."""
     texts, label_files = defaultdict(list), {}
     for path in paths:
         words = re.findall(r"[^\W_]+", path.rpartition("/")[2].casefold())
@@ -153,7 +166,7 @@ def _class_folder(folder: str, classes: frozenset[str]) -> _Place | None:
 
 
 def _rooted(folder: str) -> tuple[str, str]:
-    """The folder above this one and this one's split, if it is named for one."""
+    """The parent and the split of a folder that is named for one. Otherwise the folder itself."""
     above, _, name = folder.rpartition("/")
     return (above, split) if (split := split_named(name)) else (folder, "")
 
@@ -169,14 +182,23 @@ def _add(layout: Layout, root: str, member: Member) -> None:
 
 
 def _place_text(
-    layout: Layout, path: str, classes: frozenset[str], foldered: set[tuple[str, str]]
+    layout: Layout,
+    path: str,
+    classes: frozenset[str],
+    foldered: set[tuple[str, str]],
+    is_among_splits: bool,
 ) -> None:
-    """A text file outside the class folders. `foldered` has the roots and splits with such."""
+    """Place a text file that is outside the class folders.
+
+    `foldered` has each root and split that has class folders. `is_among_splits` says whether the
+    files of this one's folder are named for several splits.
+    """
     folder, _, name = path.rpartition("/")
     stem, _, suffix = name.rpartition(".")
     parent, _, folder_name = folder.rpartition("/")
-    label = suffix.lower() if suffix.lower() in CLASS_SUFFIXES else class_named(stem, classes)
-    split, beside = split_named(stem), _rooted(parent)
+    is_class_suffix = suffix.isalpha() and suffix.lower() in {*CLASS_SUFFIXES, *classes}
+    label = suffix.lower() if is_class_suffix else _class_of_file(stem, classes)
+    split, beside = split_named(name), _rooted(parent)
     if _rooted(folder) in foldered or (folder, "train") in foldered:
         layout.loose.append(path)
     elif split_named(folder_name) == "test" and (parent, "train") in foldered:
@@ -185,7 +207,7 @@ def _place_text(
         layout.corpora[beside[0]].append(Member(path, "review", folder_name, beside[1]))
     elif label and not label.lstrip("-").isdigit():
         _add(layout, folder, Member(path, "lines", label, split))
-    elif split and not re.search(r"\d", stem):
+    elif split and (is_among_splits or not re.search(r"\d", stem)):  # test_7.txt may be a review
         _add(layout, folder, Member(path, "table", "", split))
     else:
         layout.loose.append(path)

@@ -1,18 +1,21 @@
-"""Decides which of an input's files are read, and leaves the others out by name."""
+"""Decides which of an input's files are read, and records why the others are left out."""
 
 import re
 from collections.abc import Callable
+from pathlib import PurePosixPath
 from typing import Literal
 
-from harness.errors import HarnessError
+from harness.errors import HarnessError, abbreviate
 from harness.labels.classes import NEGATIVE, POSITIVE
 from harness.labels.pairs import KNOWN_LABELS
+from harness.labels.selection import classes_flag
 from harness.labels.spelling import spelling
 from harness.reading.detection.forms import TABLE_SUFFIXES
 from harness.reading.detection.names import split_named
 from harness.reading.inputs import Input, Purpose, ReadContext
 from harness.reading.layout import CLASS_SUFFIXES, Layout, Member, find_layout
 
+_OTHER_TABLE = "not a table of labelled reviews"
 _DIGITS = re.compile(r"(\d+)")
 
 
@@ -38,6 +41,8 @@ def corpus_members(
     if layout.corpora:
         [(root, members)] = layout.corpora.items()
         layout.left_out["outside the corpus"] += layout.loose
+        if not context.selection.is_complete:
+            _refuse_possible_class_files(members, [*layout.loose, *layout.left_out[_OTHER_TABLE]])
     else:
         kind: Literal["table", "review"] = "table" if len(layout.loose) == 1 else "review"
         root, members = "", [Member(path, kind) for path in layout.loose]
@@ -66,6 +71,33 @@ def new_text_members(source: Input, by_line: bool) -> tuple[list[Member], Layout
     return members, layout
 
 
+def _refuse_possible_class_files(members: list[Member], left_out: list[str]) -> None:
+    """Stop at a file that is named like the class files beside it: `other.txt` and `pos.txt`."""
+    class_files = [member for member in members if member.label and member.kind != "review"]
+    found = {}
+    for path in left_out:
+        for member in class_files:
+            if name := _differing_name(PurePosixPath(path), PurePosixPath(member.path)):
+                found[path] = name
+    if found:
+        known = [[label] for label in dict.fromkeys(member.label for member in class_files)]
+        others = [[name] for name in dict.fromkeys(found.values())]
+        raise HarnessError(
+            f"Cannot tell whether {abbreviate(found)} holds a class, as {class_files[0].path} does."
+            f"\nIf so, give {classes_flag(known + others)}\nIf not, give {classes_flag(known)}"
+        )
+
+
+def _differing_name(file: PurePosixPath, class_file: PurePosixPath) -> str:
+    """The stem or the suffix of a file, if its path differs from a class file's only in that."""
+    if file.parent != class_file.parent:
+        return ""
+    if file.suffix == class_file.suffix:
+        return file.stem
+    has_class_suffix = class_file.suffix[1:].lower() in CLASS_SUFFIXES
+    return file.suffix[1:] if has_class_suffix and file.stem == class_file.stem else ""
+
+
 def _class_order(label: str) -> int:
     return (POSITIVE, None, NEGATIVE).index(KNOWN_LABELS.get(spelling(label)))
 
@@ -84,10 +116,10 @@ def _own_class_folders(paths: list[str], context: ReadContext) -> set[str]:
 
 
 def _drop_other_tables(layout: Layout, holds_reviews: Callable[[Member], bool]) -> None:
-    """A table beside a corpus, such as a sample submission, is no second corpus."""
+    """Leave out the tables without labelled reviews, such as a sample submission."""
     alone = {root: found[0] for root, found in layout.corpora.items() if found[0].path == root}
     others = [root for root, member in alone.items() if not holds_reviews(member)]
     if len(others) < len(layout.corpora):
         for root in others:
-            layout.left_out["not a table of labelled reviews"].append(root)
+            layout.left_out[_OTHER_TABLE].append(root)
             del layout.corpora[root]

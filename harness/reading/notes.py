@@ -1,4 +1,4 @@
-"""What a run says of its input: what it read, and what it left out."""
+"""The notes in which a run says what it read, and what it left out."""
 
 import logging
 from typing import NamedTuple
@@ -28,11 +28,11 @@ class Notes(list[Note]):
 
     @property
     def texts(self) -> list[str]:
-        """The sentences alone."""
+        """The text of each note."""
         return [note.text for note in self]
 
     def log(self) -> None:
-        """Say them all."""
+        """Log every note."""
         for note in self:
             log.log(
                 logging.WARNING if note.is_warning else logging.INFO, "  %s", one_line(note.text)

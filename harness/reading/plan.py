@@ -1,13 +1,15 @@
 """The plan for reading an input, and the sentences in which a run states it."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
 from harness.errors import abbreviate, plural
 from harness.labels.classes import POLARITY, UNLABELLED, Classes, LabelMap
-from harness.reading.notes import Notes
+from harness.labels.spelling import spelling
+from harness.reading.notes import Note, Notes
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "a space"}
 _QUOTINGS = {"backslash": 'with \\" for quotes', "none": "with quotes as plain characters"}
@@ -21,6 +23,7 @@ class Format(StrEnum):
     SEPARATED = "a table"
     LABEL_FIRST = "a label and then a text on each line"
     LABEL_LAST = "a text and then a label on each line"
+    FASTTEXT = "labelled lines in fastText's format"
     JSON = "JSON"
     WORKBOOK = "a workbook"
     PARQUET = "Parquet"
@@ -29,12 +32,20 @@ class Format(StrEnum):
 
 @dataclass(frozen=True)
 class Form:
-    """All that is needed to cut a file into rows and cells."""
+    """How a file is cut into rows and cells."""
 
     format: Format
     encoding: str = ""
-    separator: str = ""  # nothing in a table of one column
+    separator: str = ""  # empty in a table of one column
     quoting: str = "double"
+    list_paths: tuple[str, ...] = ()  # columns to pick from nested lists, such as `tags.0`
+
+
+class Condition(NamedTuple):
+    """What `--where` asks of one column."""
+
+    column: int
+    values: tuple[str, ...]  # those to keep, as `spelling` gives them
 
 
 @dataclass(frozen=True)
@@ -44,17 +55,44 @@ class TableLayout:
     start: int  # the index of the first row of data
     width: int
     header: tuple[str, ...] = ()
-    text: int = 0
+    texts: tuple[int, ...] = (0,)  # joined as lines, in this order
     label: int | None = None
     id: int | None = None
     split: int | None = None
     has_escapes: bool = False  # as \n for a line break
     metadata: tuple[tuple[str, int], ...] = ()  # further columns, each with its name
+    conditions: tuple[Condition, ...] = ()
+    unused_texts: tuple[int, ...] = ()  # other columns that hold text
+    class_names: tuple[str, ...] = ()  # if the file's metadata names its numbered labels
+
+    @property
+    def used(self) -> set[int]:
+        """The columns that are read."""
+        roles = {number for number in (self.label, self.id, self.split) if number is not None}
+        filters = {condition.column for condition in self.conditions}
+        return {*self.texts, *roles, *dict(self.metadata).values(), *filters}
+
+    def name(self, number: int) -> str:
+        """A column's heading. It is empty if there is none."""
+        return self.header[number] if self.header else ""
+
+    def find(self, name: str) -> list[int]:
+        """The columns with this heading, in any case."""
+        wanted = name.strip().casefold()
+        return [n for n, heading in enumerate(self.header) if heading.casefold() == wanted]
 
     def column(self, number: int) -> str:
         """A column as a message names it."""
-        name = self.header[number] if self.header else ""
-        return f"column {name!r}" if name else f"column {number + 1}"
+        return f"column {self.name(number)!r}" if self.name(number) else f"column {number + 1}"
+
+    def columns(self, numbers: Iterable[int]) -> str:
+        """Several columns as a message names them."""
+        return " and ".join(map(self.column, numbers))
+
+    def argument(self, number: int) -> str:
+        """A column as a flag names it: by its heading if that is unique, or else by number."""
+        name = self.name(number)
+        return name if name and self.find(name) == [number] else str(number + 1)
 
 
 class FilePlan(NamedTuple):
@@ -66,6 +104,7 @@ class FilePlan(NamedTuple):
     label: str = ""
     split: str = ""
     labels_file: "FilePlan | None" = None  # a parallel file, with a label on each line
+    remarks: tuple[Note, ...] = ()  # on columns that are unused or missing
 
 
 @dataclass(frozen=True)
@@ -81,6 +120,12 @@ class CorpusFormat:
     def holds_vectors(self) -> bool:
         """Whether the corpus is in SVMlight's format, and so has no texts."""
         return self.form is not None and self.form.format is Format.VECTORS
+
+    @property
+    def class_numbers(self) -> LabelMap:
+        """The class that each number stands for, if the corpus's metadata numbered its labels."""
+        names = map(spelling, self.table.class_names if self.table else ())
+        return {str(n): self.label_map[x] for n, x in enumerate(names) if x in self.label_map}
 
 
 @dataclass
@@ -118,6 +163,7 @@ class ReadPlan:
                 by_description[self._describe(part, part.table)].append(self.name(part.path))
         for description, names in by_description.items():
             notes.tell(f"{abbreviate(names, 10)}: {description}.")
+        notes += dict.fromkeys(remark for part in self.parts for remark in part.remarks)
         for reason, paths in self.left_out.items():
             if paths:
                 notes.warn(
@@ -125,6 +171,8 @@ class ReadPlan:
                 )
         if self.classes != POLARITY:
             notes.tell(_describe_own(self.classes))
+            if merged := _merged_labels(self.label_map):
+                notes.tell(f"Merged labels: {_describe_labels(merged, self.classes)}.")
         elif self.label_map:
             notes.tell(f"Labels: {_describe_labels(self.label_map, self.classes)}.")
         if not self.test_label_map.items() <= self.label_map.items():
@@ -145,12 +193,15 @@ class ReadPlan:
             words.append("with backslash escapes")
         if part.labels_file:
             words.append(f"with its labels in {self.name(part.labels_file.path)}")
-        if form.format in (Format.LINES, Format.VECTORS):
+        if form.format in (Format.LINES, Format.VECTORS, Format.FASTTEXT):
             return ", ".join(words)
         words.append("with a header" if table.header else "with no header")
-        roles = {"texts": table.text, "labels": table.label, "ids": table.id, "splits": table.split}
+        if table.class_names:
+            words.append("with class names from its metadata")
+        roles = {"labels": table.label, "ids": table.id, "splits": table.split}
         roles |= dict(table.metadata)
-        columns = [f"{role} in {table.column(n)}" for role, n in roles.items() if n is not None]
+        columns = [f"texts in {table.columns(table.texts)}"]
+        columns += [f"{role} in {table.column(n)}" for role, n in roles.items() if n is not None]
         if table.id is None:
             columns.append("row numbers as ids")
         return f"{', '.join(words)}; {', '.join(columns)}"
@@ -163,6 +214,11 @@ def _describe_own(classes: Classes) -> str:
     if classes.ratings:
         return f"Labels: {len(classes)} classes, in the order {' < '.join(names)}."
     return f"Labels: {len(classes)} classes, in no order: {', '.join(names)}."
+
+
+def _merged_labels(labels: LabelMap) -> LabelMap:
+    sizes = Counter(labels.values())
+    return {x: index for x, index in labels.items() if index is not None and sizes[index] > 1}
 
 
 def _describe_labels(labels: LabelMap, classes: Classes) -> str:

@@ -1,23 +1,23 @@
-"""The one step that looks at an input, and returns the plan for reading it."""
+"""Inspects an input, and returns the plan for reading it."""
 
-from collections import defaultdict
 from dataclasses import replace
-from itertools import combinations
 
-from harness.errors import HarnessError
-from harness.labels.spelling import FASTTEXT_PREFIX
+from harness.errors import HarnessError, UsageError, abbreviate
 from harness.options import ReadOptions
+from harness.reading.advice import dataframe_route
+from harness.reading.copies import leave_out_copies
 from harness.reading.detection.columns import NoSuchColumn, find_columns
 from harness.reading.detection.forms import TABLE_SUFFIXES, find_form
 from harness.reading.detection.headers import find_header
+from harness.reading.detection.unused import refuse_rejected_rows, remarks_on_columns
 from harness.reading.formats.escapes import are_escaped
-from harness.reading.formats.grids import filled
+from harness.reading.formats.grids import Grid, filled
 from harness.reading.inputs import Input, Purpose, ReadContext
-from harness.reading.labels import settle_labels
+from harness.reading.labels import resolve_labels
 from harness.reading.layout import Member
 from harness.reading.members import corpus_members, new_text_members
+from harness.reading.notes import Note
 from harness.reading.plan import CorpusFormat, FilePlan, Form, Format, ReadPlan, TableLayout
-from harness.reading.reader import RawReviews, read_part
 from harness.storage.archives import check_size
 
 
@@ -32,9 +32,10 @@ def plan_corpus(
         source, context, lambda m: _holds_reviews(source, m, context)
     )
     plan = ReadPlan(root, _parts(source, members, context), layout.left_out)
-    _leave_out_copies(source, plan)
+    _check_conditions(plan, context)
+    leave_out_copies(source, plan)
     _refuse_a_mixture(plan, (corpus or plan.format).holds_vectors)
-    settle_labels(source, plan, options, corpus)
+    resolve_labels(source, plan, context)
     return plan
 
 
@@ -46,15 +47,29 @@ def plan_new_texts(
     is_piped: bool,
     wants_vectors: bool = False,
 ) -> ReadPlan:
-    """How to read texts that are to be labelled. What is piped in is a text a line, or a table."""
+    """Plan how to read texts for `predict`. Standard input is a table, or has one text a line."""
     members, layout = new_text_members(source, by_line)
     context = ReadContext(options, Purpose.NEW_TEXT, corpus or CorpusFormat())
     plain = Format.LINES if is_piped else Format.ONE_REVIEW
-    if options.text_column or options.id_column or options.header:
+    if options.text_column or options.id_column or options.where or options.header:
         plain = Format.SEPARATED
     plan = ReadPlan("", _parts(source, members, context, plain), layout.left_out)
+    _check_conditions(plan, context)
     _refuse_a_mixture(plan, wants_vectors)
     return plan
+
+
+def _check_conditions(plan: ReadPlan, context: ReadContext) -> None:
+    """Stop if `--where` has no table to filter, and name the files that lack one of its columns."""
+    columns = {column.casefold() for column in context.options.conditions}
+    counts = [len(part.table.conditions) if part.table else 0 for part in plan.parts]
+    if columns and not any(counts) and context.purpose is not Purpose.TEST:
+        raise UsageError("--where needs a table with rows and columns, and this input has none.")
+    if lacking := [part for part, count in zip(plan.parts, counts) if count < len(columns)]:
+        files = abbreviate(plan.name(part.path) for part in lacking)
+        note = Note(f"Ignored --where for the columns that are missing from {files}.", True)
+        first = lacking[0]
+        plan.parts[plan.parts.index(first)] = first._replace(remarks=(*first.remarks, note))
 
 
 def _refuse_a_mixture(plan: ReadPlan, wants_vectors: bool) -> None:
@@ -99,46 +114,52 @@ def _table_part(source: Input, member: Member, context: ReadContext, plain: Form
     else:
         plain = Format.SEPARATED if context.purpose is Purpose.CORPUS else plain
         form = find_form(source, path, context, plain, is_settled=False)
-    table = None if form.format is Format.ONE_REVIEW else _table(source, path, form, context)
-    return FilePlan(path, form, table, member.label, member.split)
-
-
-def _table(source: Input, path: str, form: Form, context: ReadContext) -> TableLayout:
+    if form.format is Format.ONE_REVIEW:
+        return FilePlan(path, form, None, member.label, member.split)
     grid = source.grid(path, form)
+    table = _table(grid, path, form, context)
+    if context.purpose is not Purpose.NEW_TEXT and (member.label or table.label is not None):
+        refuse_rejected_rows(grid, table, path, context)
+    remarks = remarks_on_columns(grid, table, path, context)
+    return FilePlan(path, form, table, member.label, member.split, remarks=remarks)
+
+
+def _table(grid: Grid, path: str, form: Form, context: ReadContext) -> TableLayout:
+    start = int(bool(context.options.header))
     if form.format is Format.VECTORS:
-        return TableLayout(0, 2, text=1, label=0)
+        return TableLayout(0, 2, texts=(1,), label=0)
     if form.format is Format.LINES:
-        start = int(bool(context.options.header))
         return TableLayout(start, 1, has_escapes=are_escaped(grid.column(0, start)))
+    if form.format is Format.FASTTEXT:
+        return _labelled_lines(grid, TableLayout(start, 2), text=1)
     is_one_column = form.format is Format.SEPARATED and not form.separator
-    if is_one_column and context.purpose is Purpose.CORPUS and grid.sample():
+    if is_one_column and context.purpose is Purpose.CORPUS and (sample := grid.sample()):
         raise NoSuchColumn(
-            f"{path} has no labelled reviews: nothing sets a label apart on its lines. If "
-            "something does, give --separator. Labels can also come from folders named pos and neg."
+            f"{path} has no labelled reviews: no separator was found in lines such as "
+            f"{sample[-1][0][:80]!r}. If one character sets the label apart, name it with "
+            f"--separator. Otherwise: {dataframe_route()}"
         )
     table = find_header(grid, path, context)
     if form.format in (Format.LABEL_FIRST, Format.LABEL_LAST):
-        text = int(form.format is Format.LABEL_FIRST)
-        texts = grid.column(text, table.start)
-        _refuse_several_labels(texts, table.start, path)
-        return replace(table, width=2, text=text, label=1 - text, has_escapes=are_escaped(texts))
+        return _labelled_lines(grid, table, text=int(form.format is Format.LABEL_FIRST))
     return find_columns(grid, table, path, context)
 
 
-def _refuse_several_labels(texts: list[str], start: int, path: str) -> None:
-    for number, text in enumerate(texts, start + 1):
-        if FASTTEXT_PREFIX in text:
-            raise HarnessError(f"{path}, row {number} has more than one label.")
+def _labelled_lines(grid: Grid, table: TableLayout, text: int) -> TableLayout:
+    """The layout of two columns, of which one is the text and the other the label."""
+    has_escapes = are_escaped(grid.column(text, table.start))
+    return replace(table, width=2, texts=(text,), label=1 - text, has_escapes=has_escapes)
 
 
 def _parallel_part(source: Input, member: Member, context: ReadContext) -> FilePlan:
-    """Two files whose rows go together: one of texts, and one of labels."""
+    """The plan for a file of texts whose labels are in another file, row for row."""
     alone = member._replace(labels_path="")
     if member.path.lower().endswith(TABLE_SUFFIXES):
         alone = alone._replace(kind="table")
     texts = _table_part(source, alone, ReadContext(context.options, Purpose.NEW_TEXT), Format.LINES)
     path = member.labels_path
-    of_labels = ReadContext(ReadOptions(encoding=context.options.encoding), Purpose.NEW_TEXT)
+    only_encoding = ReadOptions(encoding=context.options.encoding)
+    of_labels = ReadContext(only_encoding, Purpose.NEW_TEXT, takes_flags=False)
     form = find_form(source, path, of_labels, Format.LINES, is_settled=False)
     table = find_header(source.grid(path, form), path, of_labels)
     if table.width > 1:
@@ -166,30 +187,3 @@ def _holds_reviews(source: Input, member: Member, context: ReadContext) -> bool:
     except HarnessError:  # it may well hold reviews, so it is for the user to choose
         return True
     return bool(part.table and part.table.label is not None)
-
-
-def _leave_out_copies(source: Input, plan: ReadPlan) -> None:
-    """Leave out a file that copies another of its split. Stop at one that nearly does."""
-    by_split = defaultdict(list)
-    for part in sorted(plan.parts, key=lambda part: len(part.path)):
-        if part.table:
-            by_split[part.split].append(part)
-    for parts in by_split.values():
-        if len(parts) == 1:
-            continue
-        rows = {part: _pairs(read_part(source, plan, part)) for part in parts}
-        for first, second in combinations(parts, 2):
-            if first not in plan.parts or second not in plan.parts:
-                continue
-            if rows[first] == rows[second]:
-                plan.parts.remove(second)
-                plan.left_out[f"a copy of {first.path}"].append(second.path)
-            elif 2 * len(rows[first] & rows[second]) > min(len(rows[first]), len(rows[second])):
-                raise HarnessError(
-                    f"{first.path} and {second.path} hold mostly the same reviews, as a stray copy "
-                    "would. Move one of them away."
-                )
-
-
-def _pairs(reviews: RawReviews) -> set[tuple[str, str]]:
-    return set(zip(map(str.strip, reviews.texts), reviews.labels))

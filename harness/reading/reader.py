@@ -1,4 +1,4 @@
-"""The one reader. It decides nothing: it follows a plan, and names what it passes over."""
+"""Reads the reviews that a plan describes, and notes the rows that it skips."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from itertools import compress
 from typing import Any
 
 from harness.errors import HarnessError, abbreviate, plural
+from harness.labels.doubts import label_lists
 from harness.labels.spelling import spelling
 from harness.reading.detection.names import split_named
 from harness.reading.formats.decoding import decode
@@ -14,7 +15,7 @@ from harness.reading.formats.escapes import unescape
 from harness.reading.formats.grids import Grid, filled
 from harness.reading.inputs import Input
 from harness.reading.notes import Notes
-from harness.reading.plan import FilePlan, ReadPlan, TableLayout
+from harness.reading.plan import Condition, FilePlan, ReadPlan, TableLayout
 
 
 @dataclass
@@ -61,12 +62,12 @@ class RawReviews:
         return [index for index, text in enumerate(self.texts) if not text.strip()]
 
     def place(self, index: int) -> str:
-        """Where a review stands, for a message."""
+        """A review's file and row, for a message."""
         file, row = self.files[index], self.rows[index]
         return f"{file}, row {row}" if row else file
 
     def listed(self, indices: Sequence[int]) -> tuple[str, str]:
-        """How many these reviews are, as `2 rows` or `1 file`, and where the first few stand."""
+        """A count of these reviews, such as `2 rows` or `1 file`, and the first few places."""
         noun = "row" if self.rows[indices[0]] else "file"
         return plural(len(indices), noun), abbreviate(map(self.place, indices), 3)
 
@@ -87,7 +88,7 @@ def read(source: Input, plan: ReadPlan, notes: Notes) -> RawReviews:
             )
             continue
         rows = read_part(source, plan, part)
-        _note_passed_over(source.grid(part.path, part.form), part.table, rows, name, notes)
+        _note_skipped_rows(source.grid(part.path, part.form), part.table, rows, name, notes)
         if sharing_a_split[part.split] > 1:
             rows = replace(rows, ids=[f"{name}:{own}" for own in rows.ids])
         reviews.extend(rows)
@@ -101,7 +102,7 @@ def read_part(source: Input, plan: ReadPlan, part: FilePlan) -> RawReviews:
 
 def _read_table(source: Input, part: FilePlan, name: str) -> RawReviews:
     grid, table = source.grid(part.path, part.form), part.table or TableLayout(0, 1)
-    texts = grid.column(table.text, table.start)
+    texts = _texts(grid, table)
     count, first_row = len(texts), grid.number(table.start)
     if table.has_escapes:
         texts = list(map(unescape, texts))
@@ -117,12 +118,43 @@ def _read_table(source: Input, part: FilePlan, name: str) -> RawReviews:
     blank = {n for n in reviews.without_text() if not filled(grid.rows[table.start + n])}
     if part.labels_file:  # a blank line that has a label is a review without a text
         blank = {n for n in blank if not labels[n]}
+    skipped = blank.union(*(_failing(grid, table, condition) for condition in table.conditions))
     if table.split is not None:
-        reviews.splits = _splits(grid.column(table.split, table.start), blank, reviews)
-    return reviews.without(blank)
+        reviews.splits = _splits(grid.column(table.split, table.start), skipped, reviews)
+    return reviews.without(skipped)
 
 
-def label_cells(source: Input, part: FilePlan) -> list[str]:
+def _texts(grid: Grid, table: TableLayout) -> list[str]:
+    """Each row's text. The cells of several text columns are joined as lines."""
+    columns = [grid.column(column, table.start) for column in table.texts]
+    if len(columns) == 1:
+        return columns[0]
+    return ["\n".join(filter(str.strip, cells)) for cells in zip(*columns)]
+
+
+def _failing(grid: Grid, table: TableLayout, condition: Condition) -> set[int]:
+    """The rows that a condition leaves out, counted from the first row of data."""
+    cells = grid.column(condition.column, table.start)
+    unwanted = {cell for cell in set(cells) if spelling(cell) not in condition.values}
+    rows = grid.rows[table.start :]
+    return {n for n, cell in enumerate(cells) if cell in unwanted and (cell or filled(rows[n]))}
+
+
+def label_spellings(source: Input, part: FilePlan) -> dict[str, str]:
+    """The label that each distinct cell of a file's label column stands for."""
+
+    def spell() -> dict[str, str]:
+        cells = dict.fromkeys(_label_cells(source, part))
+        # In a column of label lists, `1,0` is two labels and not the number 1.
+        numeric_lists = {
+            cell: cell.strip() for cell in label_lists(cells) if cell.strip()[0].isdigit()
+        }
+        return {cell: spelling(cell) for cell in cells} | numeric_lists
+
+    return source.cached(("labels", part), spell)
+
+
+def _label_cells(source: Input, part: FilePlan) -> list[str]:
     """The cells that hold a file's labels, if it has any."""
     if (file := part.labels_file) and file.table:
         return source.grid(file.path, file.form).column(0, file.table.start)
@@ -132,24 +164,26 @@ def label_cells(source: Input, part: FilePlan) -> list[str]:
 
 
 def _labels(source: Input, part: FilePlan, count: int) -> list[str]:
-    cells = label_cells(source, part)[:count]
+    cells = _label_cells(source, part)[:count]
     cells += [""] * (count - len(cells))
-    spellings = {cell: spelling(cell) or spelling(part.label) for cell in set(cells)}
+    own = {"": ""} | label_spellings(source, part)
+    spellings = {cell: label or spelling(part.label) for cell, label in own.items()}
     return list(map(spellings.__getitem__, cells))
 
 
-def _splits(cells: list[str], blank: set[int], reviews: RawReviews) -> list[str]:
+def _splits(cells: list[str], skipped: set[int], reviews: RawReviews) -> list[str]:
     splits = list(map(split_named, cells))
     for n, split in enumerate(splits):
-        if not split and n not in blank:
+        if not split and n not in skipped:
             raise HarnessError(
                 f"{reviews.place(n)} has {cells[n]!r} for its split, not train, validation or "
-                "test. Mend that cell, or give --split-column none to have the corpus split anew."
+                "test. Correct that cell, keep only some rows with --where, or give "
+                "--split-column none to ignore the column."
             )
     return splits
 
 
-def _note_passed_over(
+def _note_skipped_rows(
     grid: Grid, table: TableLayout, reviews: RawReviews, name: str, notes: Notes
 ) -> None:
     for warning in grid.warnings:
@@ -164,6 +198,17 @@ def _note_passed_over(
             count = plural(len(short), "row")
             notes.warn(f"{name}: {count} with fewer cells than the others ({abbreviate(short)}).")
     first_row = grid.number(table.start)
+    filtered: set[int] = set()
+    for condition in table.conditions:
+        if failing := _failing(grid, table, condition) - filtered:
+            cells = grid.column(condition.column, table.start)
+            values = abbreviate(map(repr, dict.fromkeys(cells[n][:40] for n in sorted(failing))))
+            notes.warn(
+                f"{name}: --where left out {plural(len(failing), 'row')}, with {values} in "
+                f"{table.column(condition.column)}."
+            )
+            filtered |= failing
     if reviews and reviews.rows[-1] - first_row >= len(reviews):
-        blank = sorted(set(range(first_row, reviews.rows[-1])) - set(reviews.rows))
-        notes.tell(f"{name}: passed over {plural(len(blank), 'empty row')} ({abbreviate(blank)}).")
+        others = set(range(first_row, reviews.rows[-1])) - set(reviews.rows)
+        if blank := sorted(row for row in others if row - first_row not in filtered):
+            notes.tell(f"{name}: skipped {plural(len(blank), 'empty row')} ({abbreviate(blank)}).")

@@ -58,12 +58,13 @@ def hidden_test_history(main_run: Json) -> Json:
 
 
 def upgrade_model_header(header: Json) -> Json:
-    """Fill in what the header of a saved model of format 1 lacks."""
+    """Fill in the fields that the headers of older saved models lack."""
     sets = header.get("sets", [])
     if name := header.get("features"):  # the one feature set of nb or me
         sets = [{"name": name, "settings": header["settings"]}]
     classes = header.get("classes", _POLARITY)
-    return header | {"sets": sets, "classes": classes, "cuts_scripts": header["format"] > 1}
+    filled = {"sets": sets, "classes": classes, "cuts_scripts": header["format"] > 1}
+    return {"table": None} | header | filled
 
 
 def _corpus(old: Json, folder: str) -> Json:
@@ -98,7 +99,9 @@ def _format(reading: Json) -> Json:
     indices = {code: index for index, code in enumerate(codes)} | {0: -1}
     label_map = {label: indices.get(code) for label, code in reading.get("classes", {}).items()}
     format = {"classes": classes, "label_map": label_map}
-    return format | {name: reading[name] for name in ("form", "table") if name in reading}
+    if table := reading.get("table"):
+        format["table"] = table | {"texts": [table.get("text", 0)]}
+    return format | {"form": reading.get("form")}
 
 
 def _record(old: Json) -> Json:

@@ -62,5 +62,5 @@ def test_labels_that_could_mean_two_things(training, test, options):
 
 @pytest.mark.parametrize("labels", ["pos neg 1 0", "pos positive neg neutral"])
 def test_labels_that_may_be_synonyms(labels):
-    with pytest.raises(HarnessError, match="Cannot tell which reviews are positive"):
+    with pytest.raises(HarnessError, match=r"(?s)two spellings of one class.*--classes"):
         split(labels, labels)

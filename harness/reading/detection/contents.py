@@ -1,4 +1,4 @@
-"""What a column's values say about it."""
+"""Judges a column by its values: are they labels, numbers, codes or prose?"""
 
 import re
 from collections import Counter
@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from harness import limits
 from harness.errors import abbreviate
 from harness.labels.pairs import KNOWN_LABELS, pairs_with
-from harness.labels.spelling import spelling
+from harness.labels.spelling import MISSING, spelling
 from harness.reading.detection.names import split_named
 
-_MOST_CLASSES = 12
 _NEARLY_ALL = 0.9
 _SENTENCE_MARK = re.compile(r"[.!?,;。！？，]")
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
@@ -23,7 +23,7 @@ def is_short(cell: str) -> bool:
 
 
 def is_sentence(cell: str) -> bool:
-    """Whether a cell has a sentence's punctuation, as a number or `Review.Text` has not."""
+    """Whether a cell has sentence punctuation. A number and `Review.Text` do not count."""
     has_mark = bool(_SENTENCE_MARK.search(cell)) and not _NUMBER.fullmatch(cell)
     return has_mark and not re.fullmatch(r"\w+(\.\w+)+", cell)
 
@@ -42,18 +42,19 @@ class Content:
 
     @cached_property
     def labels(self) -> Counter[str]:
-        """The values as labels, if they are few and short enough for that; else nothing."""
+        """How often each label occurs. Empty if the values are too varied or long for labels."""
         distinct = Counter(self.values)
-        if len(distinct) > 4 * _MOST_CLASSES:
+        if len(distinct) > 4 * limits.CLASSES:
             return Counter()
         found: Counter[str] = Counter()
         for value, count in distinct.items():
             if is_short(value):
                 found[spelling(value)] += count
         known = sum(count for label, count in found.items() if label in KNOWN_LABELS)
-        is_repetitive = len(found) <= min(_MOST_CLASSES, len(self.values) / 2)
+        is_repetitive = len(found) <= min(limits.CLASSES, len(self.values) / 2)
         are_short = found.total() >= _NEARLY_ALL * len(self.values)
-        del found[""]
+        for label in MISSING:
+            del found[label]
         return found if (are_short and is_repetitive) or 2 * known > len(self.values) else Counter()
 
     @cached_property
@@ -63,7 +64,7 @@ class Content:
 
     @cached_property
     def shape(self) -> str | None:
-        """The form that nearly all values have, with 0 for their digits, as ids and dates do."""
+        """The pattern that nearly all values share, such as `0-0-0` for dates, if there is one."""
         shapes = Counter(_shape(value) for value in self.values if len(value) <= 40)
         for shape, count in shapes.most_common(1):
             is_usual = count > 2 and self._share(count) >= _NEARLY_ALL
@@ -79,29 +80,34 @@ class Content:
 
     @cached_property
     def is_prose(self) -> bool:
+        """Whether the values are varied phrases, and not labels."""
+        return self.has_phrases and not self.labels
+
+    @cached_property
+    def has_phrases(self) -> bool:
         """Whether many values are several words, and not dates or codes."""
         values = self.values[:200]
         several = sum(" " in value or not (value.isascii() or is_short(value)) for value in values)
         characters = "".join(value[:100] for value in values)
         is_wordy = 5 * sum(map(str.isdigit, characters)) < len(characters)
-        return is_wordy and not self.labels and 10 * several >= 3 * len(values)
+        return is_wordy and 10 * several >= 3 * len(values)
 
     @cached_property
     def names_splits(self) -> bool:
-        """Whether most values are such as `train` and `test`."""
+        """Whether most values are names of splits, such as `train` and `test`."""
         named = sum(count for label, count in self.labels.items() if split_named(label))
         return self._share(named) > 0.5
 
     @property
     def is_key(self) -> bool:
-        """Whether the values are labels, numbers or codes, which prose would not end in."""
+        """Whether the values are labels, numbers or codes, and so not pieces of cut prose."""
         return bool(self.labels) or self.is_numeric or self.shape is not None
 
     def has_like(self, cell: str) -> bool | None:
-        """Whether a cell is like these values. None where it could be like them or not."""
+        """Whether a cell resembles these values. None if that cannot be told."""
         cell = cell.strip()
         label = spelling(cell[:80])
-        if not label or not self.values:
+        if label in MISSING or not self.values:
             return None
         if self.is_numeric:
             return bool(_NUMBER.fullmatch(cell))

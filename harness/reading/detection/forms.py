@@ -1,4 +1,4 @@
-"""Decides a file's format, and refuses by name those that are not read."""
+"""Detects a file's format. A format that is not supported is refused by its name."""
 
 import io
 import re
@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 from harness.errors import HarnessError
+from harness.reading.advice import dataframe_route
 from harness.reading.detection.separators import find_separated_form
 from harness.reading.formats.decoding import find_encoding
 from harness.reading.inputs import Input, ReadContext
@@ -33,6 +34,7 @@ _UNREAD_SIGNATURES = {
 _INLINE_TAG = r"(?:p|br|b|i|u|a|em|div|span|strong|user|link|url)\b"
 _UNREAD_TEXTS = {
     "Weka's ARFF": re.compile(r"(?:\s*%.*\n)*\s*@relation\s", re.IGNORECASE),
+    "the form of parse trees": re.compile(r"\s*\(\S* ?\(\S+ .*\)\) *(\n|$)"),
     "markup (XML or HTML)": re.compile(
         rf"\s*<(?:\?xml|!doctype|(?!{_INLINE_TAG})([\w:-]+)[\s>].*?</)", re.IGNORECASE | re.DOTALL
     ),
@@ -44,15 +46,18 @@ _SAMPLE_LINES = 400
 def find_form(
     source: Input, path: str, context: ReadContext, plain: Format, is_settled: bool
 ) -> Form:
-    """A file's form. Text with no sign of a table is `plain`; if that `is_settled`, all text is."""
+    """A file's form.
+
+    A text file with no sign of a table gets the format `plain`. With `is_settled`, any does.
+    """
     data, suffix = source.data(path), PurePosixPath(path).suffix.lower()
     named = _SIGNATURES.get(data[:4]) or _SUFFIXES.get(suffix)
     if named in (Format.WORKBOOK, Format.PARQUET):
-        return Form(named)
+        return Form(named, list_paths=context.list_paths)
     for signature, kind in _UNREAD_SIGNATURES.items():
         if data.startswith(signature):
             raise _refusal(path, kind)
-    encoding = context.options.encoding or find_encoding(data)
+    encoding = context.options.encoding or find_encoding({path: data})
     lines = _first_lines(data, encoding)
     start = "\n".join(lines)
     for kind, pattern in _UNREAD_TEXTS.items():
@@ -64,7 +69,7 @@ def find_form(
         return Form(plain, encoding)
     if context.options.separator is None:
         if named or _JSON_START.match(start):
-            return Form(Format.JSON, encoding)
+            return Form(Format.JSON, encoding, list_paths=context.list_paths)
         if plain is Format.ONE_REVIEW and is_in_columns(start):
             return Form(plain, encoding)
     if suffix in _SEPARATED_SUFFIXES:
@@ -73,10 +78,10 @@ def find_form(
 
 
 def _first_lines(data: bytes, encoding: str) -> list[str]:
-    """Enough lines to tell a form by. The bytes are checked when the whole file is read."""
+    """A sample of lines for detection. Invalid bytes are reported when the file is read."""
     with io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace") as text:
         return [line.rstrip("\n").lstrip("\ufeff") for line in islice(text, _SAMPLE_LINES)]
 
 
 def _refusal(path: str, kind: str) -> HarnessError:
-    return HarnessError(f"{path} is {kind}. That is not read here: save the texts as CSV.")
+    return HarnessError(f"{path} is {kind}, which the harness does not read. {dataframe_route()}")

@@ -5,7 +5,7 @@ from itertools import islice
 
 from harness.errors import HarnessError, abbreviate
 from harness.reading.detection.contents import Content
-from harness.reading.detection.names import exact_role, plain_name
+from harness.reading.detection.names import Role, exact_role, plain_name
 from harness.reading.formats.grids import Grid, Row, filled
 from harness.reading.inputs import ReadContext
 from harness.reading.plan import TableLayout
@@ -34,7 +34,7 @@ def find_header(grid: Grid, path: str, context: ReadContext) -> TableLayout:
         elif has_header is None:
             has_header = _judge(grid, first, context)
     if has_header is None:
-        raise _question(grid, first, path)
+        raise _question(grid, first, path, context)
     if has_header:
         return _under_header(grid, first)
     titles = [n for n in top if n < full[0] and _judge(grid, n, context)]
@@ -43,10 +43,10 @@ def find_header(grid: Grid, path: str, context: ReadContext) -> TableLayout:
 
 
 def count_names(row: Row, context: ReadContext) -> int:
-    """How many of a row's cells are the usual names of columns, or those given or seen before."""
-    options, earlier = context.options, context.earlier.table
-    given = [options.text_column, options.label_column, options.id_column, options.split_column]
-    expected = {plain_name(name) for name in [*given, *(earlier.header if earlier else ())] if name}
+    """How many of a row's cells are column names: usual ones, or those of flags or training."""
+    earlier = context.earlier.table
+    given = [*context.options.named_columns, *(earlier.header if earlier else ())]
+    expected = set(map(plain_name, given))
     expected = {name for name in expected if name and not name.isdigit()}
     cells = [cell.strip() for cell in row if len(cell) <= 100]
     return sum(
@@ -56,7 +56,7 @@ def count_names(row: Row, context: ReadContext) -> int:
 
 
 def _named_row(grid: Grid, candidates: list[int], context: ReadContext) -> int | None:
-    """The row with the most names of columns. One name counts only if nothing speaks against it."""
+    """The row with the most column names. A row with only one must also look like a header."""
     index = max(candidates, key=lambda n: count_names(grid.rows[n], context))
     names = count_names(grid.rows[index], context)
     if names != 1:
@@ -67,7 +67,7 @@ def _named_row(grid: Grid, candidates: list[int], context: ReadContext) -> int |
 
 
 def _judge(grid: Grid, index: int, context: ReadContext) -> bool | None:
-    """Whether a row is a header, if all of its cells that can tell agree."""
+    """Whether a row is a header, judged by the rows below it. None if its cells disagree."""
     row, below = grid.rows[index], grid.sample(index + 1)
     numbered = [cell.strip() for cell in row if cell.strip()]
     if len(numbered) > 1 and numbered == [str(n) for n in range(len(numbered))]:  # as pandas does
@@ -80,16 +80,36 @@ def _judge(grid: Grid, index: int, context: ReadContext) -> bool | None:
 
 
 def _under_header(grid: Grid, index: int) -> TableLayout:
-    names = [cell.strip() for cell in grid.rows[index]]
-    while not names[-1]:
+    """The table below a header. Columns at its end that have no heading and no cells are cut."""
+    names, start = [cell.strip() for cell in grid.rows[index]], index + 1
+    if _has_row_names(grid, index):
+        names.insert(0, "")
+    while not names[-1] and not filled(grid.column(len(names) - 1, start)):
         names.pop()
-    return TableLayout(index + 1, len(names), tuple(names))
+    return TableLayout(start, len(names), tuple(names))
 
 
-def _question(grid: Grid, index: int, path: str) -> HarnessError:
+def _has_row_names(grid: Grid, index: int) -> bool:
+    """Whether every row begins with a name that has no heading, as R writes tables."""
+    header = grid.rows[index]
+    if len(header) < 2 or len(header) + 1 not in grid.lengths:
+        return False
+    rows = list(filter(filled, grid.rows[index + 1 :]))
+    if len(rows) < 3 or any(len(row) != len(header) + 1 for row in rows):
+        return False
+    first, second, last = (Content.of(rows, column) for column in (0, 1, -1))
+    are_names = len(set(first.values)) == len(rows) and first.is_key
+    is_cut_text = exact_role(header[0]) is Role.ID and second.has_phrases  # id,text: 1,Good, too
+    return are_names and bool(last.values) and not is_cut_text
+
+
+def _question(grid: Grid, index: int, path: str, context: ReadContext) -> HarnessError:
     rows = [grid.rows[index], *grid.sample(index + 1)[:2]]
     shown = "".join(f"\n  {abbreviate(repr(cell[:40]) for cell in row)}" for row in rows)
+    advice = "Give --header or --no-header."
+    if not context.takes_flags:
+        advice = "Give the file a header in which the column of labels is named label."
     return HarnessError(
         f"Cannot tell whether row {grid.number(index)} of {path} is a header. The table begins:"
-        f"{shown}\nGive --header or --no-header."
+        f"{shown}\n{advice}"
     )

@@ -1,4 +1,4 @@
-"""What the names of columns, files and folders say. The lists are model-chosen."""
+"""Recognises the usual names of columns, files and folders. The word lists are model-chosen."""
 
 import re
 import unicodedata
@@ -33,11 +33,18 @@ _RATING = r"(rating|star|score)s?|overall|class|target|category|y|liked|recommen
 _OF_A_ROW = (
     r"((review|tweet|phrase|sentence|text|doc|document|comment|post|item|row|unique|unit) ?)?"
 )
+_FURTHER_TEXT = r"description|title|headline|summary|reply|response|answer"
+_FOLD = r"(k ?|cv ?)?folds?( (id|number|no))?"
+_GROUP = (
+    r"(?!(label|class|category|sentiment) id)(.* )?"
+    r"(id|asin|(group|user|author|reviewer|customer|speaker|product|business|movie|film|thread)"
+    r"( ?name|id)?|(sentence|doc|document|item|review)id)"
+)
 _OTHER = (
     r"count|votes?|helpful(ness)?|useful|funny|likes|thumbs|verified|purchase|vine|spoiler|retweets?"
     r"|date|time|timestamp|year|month|price|age|gender|sex|language|lang|country|city|location"
     r"|user|username|author|name|email|mail|phone|url|link|version|confidence|source|query"
-    r"|description|title|headline|summary|reply|response|answer"
+    rf"|{_FURTHER_TEXT}|{_FOLD}"
 )
 _NAMES = {
     Role.TEXT: rf"{_OF_A_REVIEW}({_TEXT})|sentiment ?text",
@@ -46,7 +53,7 @@ _NAMES = {
     Role.ID: rf"{_OF_A_ROW}(id|uu?id|guid)|idx|index|nr|no|number|file( ?name)?",
     Role.SPLIT: r"(data )?(split|set|subset|partition)|is (train|test)(ing)?",
 }
-# A name with other words before these says less: `selected_text`, `airline_sentiment`.
+# A name that only ends in such a word is weaker evidence: `selected_text`, `airline_sentiment`.
 _ENDINGS = {
     Role.OTHER_ID: r".* id|(user|customer|product|reviewer|business)id|asin",
     Role.OTHER: rf"(.* )?({_OTHER})|(reply|response|helpful(ness)?|verified|total|num) .*",
@@ -67,13 +74,28 @@ def plain_name(cell: str) -> str:
 
 
 def exact_role(cell: str) -> Role | None:
-    """The role that a cell names, and nothing besides, as only a header's cell would."""
+    """The role that a cell names exactly, as `Review text` does."""
     return _role(cell, _NAMES)
 
 
 def likely_role(cell: str) -> Role | None:
     """The role that a name in a header suggests, exactly or by its last word."""
     return exact_role(cell) or _role(cell, _ENDINGS)
+
+
+def names_further_text(cell: str) -> bool:
+    """Whether a heading is that of text beside the review, such as `title`."""
+    return bool(re.fullmatch(rf"(.* )?({_FURTHER_TEXT}|subject)( .*)?", plain_name(cell)))
+
+
+def names_group(cell: str) -> bool:
+    """Whether a heading is that of something which reviews can share, such as `product_id`."""
+    return bool(re.fullmatch(_GROUP, plain_name(cell)))
+
+
+def names_fold(cell: str) -> bool:
+    """Whether a heading is that of cross-validation folds."""
+    return bool(re.fullmatch(rf"(.* )?{_FOLD}", plain_name(cell)))
 
 
 @lru_cache(maxsize=1024)

@@ -1,10 +1,12 @@
 """Decides what quotation marks mean in a file, and notices a stray one that swallows rows."""
 
+import csv
 from contextlib import suppress
 from dataclasses import replace
 from itertools import dropwhile
 
 from harness.errors import HarnessError
+from harness.reading.advice import dataframe_route
 from harness.reading.detection.contents import Content
 from harness.reading.formats.grids import BrokenQuotes, Grid, Row, filled
 from harness.reading.inputs import Input
@@ -30,8 +32,28 @@ def with_quoting(source: Input, path: str, form: Form, given: str | None) -> For
     return form
 
 
+def refuse_single_quotes(path: str, lines: list[str], separator: str) -> None:
+    """Stop at a table whose cells are enclosed in `'`, which would be cut inside its texts."""
+    try:
+        reader = csv.reader(lines, delimiter=separator, quotechar="'", escapechar="\\", strict=True)
+        widths = set(map(len, reader))
+    except csv.Error:
+        return
+    rows = list(csv.reader(lines, delimiter=separator))
+    opened = [row for row in rows if any(cell.startswith("'") for cell in row)]
+    if len(widths) != 1 or widths == {1} or not opened:
+        return
+    are_all_enclosed = all(cell.startswith("'") and cell.endswith("'") for cell in rows[0])
+    if are_all_enclosed or any(len(row) not in widths for row in opened):
+        raise HarnessError(
+            f"{path} encloses its cells in single quotes ('), which the harness does not read. If "
+            "they are part of the texts, give --quoting double. Otherwise: "
+            + dataframe_route(f'pd.read_csv({path!r}, sep={separator!r}, quotechar="\'")')
+        )
+
+
 def _quoting_of_one_column(source: Input, path: str, form: Form) -> str:
-    """A spreadsheet quotes every text with a separator in it; any other list is a text a line."""
+    """Double if every text with a separator is quoted, as by a spreadsheet. Otherwise none."""
     rarer = [separator for separator in "\t|" if separator.encode() in source.data(path)]
     for separator in [",", ";", *rarer]:
         with suppress(BrokenQuotes):
@@ -59,7 +81,7 @@ def _even_form(source: Input, path: str, form: Form, quotings: tuple[str, ...]) 
 
 
 def _is_even(grid: Grid) -> bool:
-    """Whether all rows below any title have the same number of cells, but for blank ones."""
+    """Whether all rows below any title have the same number of cells, ignoring blank rows."""
     if len(grid.lengths) == 1:
         return True
     rows = dropwhile(lambda row: len(row) < 2, grid.rows)
@@ -67,7 +89,7 @@ def _is_even(grid: Grid) -> bool:
 
 
 def _refuse_swallowed_rows(grid: Grid, path: str, separator: str) -> None:
-    """A stray quote runs on to the next one, and takes the rows between into its cell."""
+    """Stop where a stray quote may have merged several rows into one cell."""
     sample = grid.sample(1)
     contents = [Content.of(sample, n) for n in range(max(map(len, sample), default=0))]
     for index, row in enumerate(grid.rows):

@@ -1,6 +1,7 @@
-"""Decides what sets the cells of a line apart: a separator, a label's place, or nothing."""
+"""Detects how a line is cut into cells: at a separator, beside a label, or not at all."""
 
 import csv
+import re
 from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from harness.labels.spelling import FASTTEXT_PREFIX
 from harness.options import parse_separator
 from harness.reading.detection.contents import Content, is_short
 from harness.reading.detection.headers import HEADER_WITHIN_ROWS, count_names
-from harness.reading.detection.quoting import with_quoting
+from harness.reading.detection.quoting import refuse_single_quotes, with_quoting
 from harness.reading.formats.grids import Row, cut_lines, filled
 from harness.reading.inputs import Input, Purpose, ReadContext
 from harness.reading.plan import Form, Format
@@ -19,10 +20,14 @@ from harness.reading.plan import Form, Format
 _SEPARATORS = "\t;,|"
 _LABELLED_LINES = {"@": (Format.LABEL_LAST,), " ": (Format.LABEL_FIRST, Format.LABEL_LAST)}
 _FEWEST_LABELLED_LINES = 4
+# A label at either end of a line, with white space and no other separator beside it.
+_FASTTEXT_LINE = re.compile(
+    rf"^\s*{FASTTEXT_PREFIX}[^\s,;|]+\s|[^\s,;|]\s+{FASTTEXT_PREFIX}[^\s,;|]+\s*$"
+)
 
 
 class _Evidence(NamedTuple):
-    """What speaks for a separator, the weightiest first."""
+    """The evidence for a separator, strongest first."""
 
     has_header: bool
     has_key: bool  # a column of labels, numbers or codes
@@ -38,7 +43,9 @@ def find_separated_form(
         separator = parse_separator(context.options.separator)
     elif not lines:
         return plain
-    elif 2 * sum(FASTTEXT_PREFIX in line for line in lines) > len(lines):
+    elif _are_fasttext_lines(lines):
+        separator = " "
+    elif _mostly_have_fasttext_labels(lines):
         separator = _find_separator(path, lines, context, is_table=False) or " "
     else:
         is_table = plain.format is Format.SEPARATED
@@ -48,10 +55,25 @@ def find_separated_form(
             return plain
         if not separator and context.purpose is not Purpose.CORPUS:
             _refuse_a_likely_header(path, lines, context)
+    if separator == " " and _mostly_have_fasttext_labels(lines):
+        return Form(Format.FASTTEXT, plain.encoding)
     if separator in _LABELLED_LINES:
         return replace(_labelled_lines(lines, separator), encoding=plain.encoding)
+    if separator and not context.options.quoting:
+        refuse_single_quotes(path, lines, separator)
     form = Form(Format.SEPARATED, plain.encoding, separator)
     return with_quoting(source, path, form, context.options.quoting)
+
+
+def _mostly_have_fasttext_labels(lines: list[str]) -> bool:
+    return 2 * sum(FASTTEXT_PREFIX in line for line in lines) > len(lines)
+
+
+def _are_fasttext_lines(lines: list[str]) -> bool:
+    """Whether these are fastText's lines, and not a table with its labels in one column."""
+    if not _mostly_have_fasttext_labels(lines) or all("\t" in line for line in lines):
+        return False
+    return 2 * sum(bool(_FASTTEXT_LINE.search(line)) for line in lines) > len(lines)
 
 
 def _find_separator(path: str, lines: list[str], context: ReadContext, is_table: bool) -> str:
@@ -65,7 +87,12 @@ def _find_separator(path: str, lines: list[str], context: ReadContext, is_table:
             f"Cannot tell what separates the cells of {path}. Its first row would be:{readings}\n"
             "Name the separator with --separator."
         )
-    return best[0] if best else ""
+    if not best:
+        return ""
+    may_be_one_column = best[0] not in lines[0] and context.purpose is not Purpose.CORPUS
+    if may_be_one_column and not found[best[0]].has_header:
+        raise _table_or_list(path, best[0], "under a title")
+    return best[0]
 
 
 def _refuse_a_likely_header(path: str, lines: list[str], context: ReadContext) -> None:
@@ -74,10 +101,15 @@ def _refuse_a_likely_header(path: str, lines: list[str], context: ReadContext) -
         rows = _rows(lines, separator)
         is_cut = bool(rows) and len(rows[0]) > 1 and all(len(row) == len(rows[0]) for row in rows)
         if is_cut and all(map(is_short, rows[0])):
-            raise HarnessError(
-                f"Cannot tell whether {path} is a table with the columns {abbreviate(rows[0])}, or "
-                f"has one text a line. Give --separator '{separator}', or --separator none."
-            )
+            raise _table_or_list(path, separator, f"with the columns {abbreviate(rows[0])}")
+
+
+def _table_or_list(path: str, separator: str, description: str) -> HarnessError:
+    typed = "tab" if separator == "\t" else f"'{separator}'"
+    return HarnessError(
+        f"Cannot tell whether {path} is a table {description}, or has one text a line. "
+        f"Give --separator {typed}, or --separator none."
+    )
 
 
 def _weigh(
@@ -151,10 +183,9 @@ def _labelled_lines(lines: list[str], separator: str) -> Form:
     """The form that has the label at that end of the lines where it is likelier."""
     forms = [Form(end, separator=separator) for end in _LABELLED_LINES[separator]]
 
-    def likelihood(form: Form) -> tuple[int, int]:
+    def likelihood(form: Form) -> int:
         content = _label_content(lines, form)
-        marked = sum(value.startswith(FASTTEXT_PREFIX) for value in content.values)
-        return marked, bool(content.labels) + (content.is_numeric or _are_known(content))
+        return bool(content.labels) + (content.is_numeric or _are_known(content))
 
     return max(forms, key=likelihood)
 

@@ -2,34 +2,62 @@
 
 import codecs
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from harness.errors import HarnessError
 
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
-    *("gb18030", "big5", "cp932", "euc-jp", "cp949", "koi8-r", "mac-roman"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *("cp866", "cp874", "iso8859-2", "koi8-r", "mac-roman"),
+    *("gb18030", "big5", "cp932", "euc-jp", "cp949"),
 )
+_ADVICE = "Correct that line. If the file is in another encoding, name it with --encoding."
+_ASCII_BYTES = bytes(range(128))
+_NEARLY_ALL = 0.8  # by chance, under half of a code page's non-ASCII bytes are valid UTF-8
 
 
-def find_encoding(data: bytes) -> str:
-    """The encoding that all of these bytes are in, among Unicode's and the common code pages."""
+def find_encoding(files: Mapping[str, bytes]) -> str:
+    """The encoding of these files, by name, among Unicode's and the common code pages."""
     import chardet  # slow to import, and a report decodes nothing
 
+    data = b"".join(files.values())
     found = chardet.detect(
         data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False
     )
-    return found["encoding"] or "utf-8"
+    encoding = found["encoding"] or "utf-8"
+    if not encoding.startswith(("utf", "ascii")) and _is_nearly_utf8(data):
+        _refuse_damaged_utf8(files)
+    return encoding
+
+
+def _is_nearly_utf8(data: bytes) -> bool:
+    non_ascii = len(data.translate(None, _ASCII_BYTES))
+    invalid = len(data) - len(data.decode(errors="ignore").encode())
+    return non_ascii - invalid >= _NEARLY_ALL * non_ascii
+
+
+def _refuse_damaged_utf8(files: Mapping[str, bytes]) -> None:
+    """Stop at the first damaged character. A code page would garble all the others."""
+    for name, data in files.items():
+        try:
+            data.decode()
+        except UnicodeDecodeError as error:
+            raise HarnessError(
+                f"{name} is UTF-8, but line {_line_of(error, 'utf-8')} has a damaged character. "
+                + _ADVICE
+            ) from None
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """The text of a file."""
-    encoding = encoding or find_encoding(data)
+    encoding = encoding or find_encoding({name: data})
     try:
         text = data.decode(encoding).removeprefix("\ufeff")
-    except UnicodeError as error:
-        raise _undecodable(name, encoding, error) from None
+    except UnicodeDecodeError as error:
+        raise HarnessError(
+            f"{name}, line {_line_of(error, encoding)} is not {encoding} text. {_ADVICE}"
+        ) from None
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise HarnessError(
@@ -47,7 +75,8 @@ def line_stream(data: bytes, name: str, encoding: str) -> Iterable[str]:
     try:
         yield from io.TextIOWrapper(io.BytesIO(data), encoding)
     except UnicodeError as error:
-        raise _undecodable(name, encoding, error) from None
+        decode(data, name, encoding)  # raises with the line; a stream knows only its last chunk
+        raise HarnessError(f"{name} is not {encoding} text: {error}.") from None
 
 
 def split_lines(text: str) -> list[str]:
@@ -62,5 +91,6 @@ def printable(text: str) -> str:
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
-def _undecodable(name: str, encoding: str, error: UnicodeError) -> HarnessError:
-    return HarnessError(f"{name} is not {encoding} text ({error}). Give the right --encoding.")
+def _line_of(error: UnicodeDecodeError, encoding: str) -> int:
+    before = error.object[: error.start].decode(encoding, "replace")
+    return len(split_lines(before))

@@ -4,21 +4,27 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from harness import limits
 from harness.errors import HarnessError, abbreviate
+from harness.labels.spelling import FASTTEXT_PREFIX
+from harness.reading.formats.cells import cell_text
 from harness.reading.formats.decoding import decode, line_stream, split_lines
-from harness.reading.formats.json_tables import cell_text, json_rows
+from harness.reading.formats.json_tables import json_rows
+from harness.reading.formats.parquet import parquet_rows
 from harness.reading.plan import Form, Format
-from harness.storage.archives import check_expansion, check_size
+from harness.storage.archives import check_expansion
 from harness.svmlight.foreign import read_foreign
 
 Row = Sequence[str]
 
 _SAMPLE_ROWS = 2000
+_FASTTEXT_LABEL = re.compile(rf"({FASTTEXT_PREFIX}\S+)\s*")
+_INEXACT_FROM = 1e15  # a spreadsheet keeps 15 digits of a number
 
 # The limit is the csv module's own, and global; a review's limit is checked with a better message.
 csv.field_size_limit(max(csv.field_size_limit(), limits.CORPUS_BYTES - 1))
@@ -30,16 +36,17 @@ class BrokenQuotes(HarnessError):
 
 @dataclass(frozen=True)
 class Grid:
-    """A file's rows, the blank ones too."""
+    """A file's rows, including the blank ones."""
 
     rows: list[Row]
-    has_field_names: bool = False  # as its first row, which is then no row of the file
+    has_field_names: bool = False  # the first row holds them, and is not a row of the file
     spans_lines: bool = False  # a quoted cell holds a line break
     warnings: Sequence[str] = ()
+    class_names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by column
     _columns: dict[tuple[int, int], list[str]] = field(default_factory=dict)
 
     def number(self, index: int) -> int:
-        """The number that a user knows a row by."""
+        """The row number that messages give for an index."""
         return index if self.has_field_names else index + 1
 
     def sample(self, start: int = 0) -> list[Row]:
@@ -56,7 +63,7 @@ class Grid:
 
     @cached_property
     def lengths(self) -> set[int]:
-        """The numbers of cells that its rows have, but for empty lines."""
+        """The distinct lengths of the rows, ignoring empty lines."""
         return set(map(len, self.rows)) - {0}
 
 
@@ -68,22 +75,25 @@ def filled(row: Row) -> int:
 def read_grid(data: bytes, name: str, form: Form) -> Grid:
     """The rows of a file in this form."""
     if form.format is Format.WORKBOOK:
-        return Grid(_workbook_rows(data, name))
+        return _workbook_grid(data, name)
     if form.format is Format.PARQUET:
-        return Grid(_parquet_rows(data, name), has_field_names=True)
+        rows, class_names = parquet_rows(data, name, form.list_paths)
+        return Grid(rows, has_field_names=True, class_names=class_names)
     if form.format is Format.VECTORS:
         return _vector_grid(data, name)
     if form.format is Format.SEPARATED and form.quoting != "none":
         return _quoted_grid(data, name, form)
     text = decode(data, name, form.encoding)
     if form.format is Format.JSON:
-        rows, has_field_names = json_rows(text, name)
+        rows, has_field_names = json_rows(text, name, form.list_paths)
         return Grid(rows, has_field_names)
     return Grid(cut_lines(split_lines(text.rstrip("\r\n")), form))
 
 
 def cut_lines(lines: Iterable[str], form: Form) -> list[Row]:
-    """A row for each line, with no regard to quotes."""
+    """A row for each line. Quotes are plain characters."""
+    if form.format is Format.FASTTEXT:
+        return list(map(_fasttext_row, lines))
     separator = None if form.separator == " " else form.separator  # any white space
     if form.format is Format.LABEL_FIRST:
         return [line.split(separator, 1) for line in lines]
@@ -92,6 +102,13 @@ def cut_lines(lines: Iterable[str], form: Form) -> list[Row]:
     if form.separator:
         return [line.split(form.separator) for line in lines]
     return list(zip(lines))
+
+
+def _fasttext_row(line: str) -> Row:
+    """A line's labels, of which there may be none or several, and its text."""
+    pieces = _FASTTEXT_LABEL.split(line)
+    labels, text = " ".join(pieces[1::2]), "".join(pieces[::2])
+    return labels, text.rstrip() if pieces[0].strip() else text.lstrip()
 
 
 def _quoted_grid(data: bytes, name: str, form: Form) -> Grid:
@@ -126,14 +143,14 @@ def _vector_grid(data: bytes, name: str) -> Grid:
     for line in file.lines:
         if line.has_cost:
             raise HarnessError(
-                f"{name}, line {line.number} has a cost:, which a run would not heed. Remove it, "
+                f"{name}, line {line.number} has a cost:, which a run would ignore. Remove it, "
                 "or give the weights to SVMLightClassifier as sample_weight."
             )
         rows[line.number - 1] = line.label, " ".join(line.vector.split()) or "#"
     return Grid(rows, warnings=file.warnings)
 
 
-def _workbook_rows(data: bytes, name: str) -> list[Row]:
+def _workbook_grid(data: bytes, name: str) -> Grid:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -141,37 +158,36 @@ def _workbook_rows(data: bytes, name: str) -> list[Row]:
             members = zipfile.ZipFile(io.BytesIO(data)).infolist()
             check_expansion(name, len(data), sum(member.file_size for member in members))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets: dict[str, list[Row]] = {}
+        values: dict[str, list[list[Any]]] = {}
         for title in book.sheet_names:
             sheet = book.get_sheet_by_name(title, load_merged_cells=False)
-            values = sheet.to_python(skip_empty_area=False)
-            sheets[title] = [list(map(cell_text, row)) for row in values]
+            values[title] = sheet.to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise HarnessError(f"{name} cannot be read as a workbook: {error}") from error
+    sheets: dict[str, list[Row]] = {
+        title: [list(map(cell_text, row)) for row in rows] for title, rows in values.items()
+    }
     tables = [title for title, rows in sheets.items() if _has_columns(rows)]
     if len(tables) > 1:
         raise HarnessError(
             f"{name} has tables on several sheets ({abbreviate(tables)}). Save the one that you "
             "want as a file of its own."
         )
-    return sheets[tables[0]] if tables else max(sheets.values(), key=len, default=[])
+    if not sheets:
+        return Grid([])
+    title = tables[0] if tables else max(sheets, key=lambda title: len(sheets[title]))
+    return Grid(sheets[title], warnings=_inexact_numbers(values[title], name))
+
+
+def _inexact_numbers(rows: list[list[Any]], name: str) -> list[str]:
+    for number, row in enumerate(rows[:_SAMPLE_ROWS], 1):
+        if any(isinstance(value, float) and abs(value) >= _INEXACT_FROM for value in row):
+            return [
+                f"{name}, row {number} has a number of over 15 digits, which a spreadsheet rounds. "
+                "If it is an id, save that column as text."
+            ]
+    return []
 
 
 def _has_columns(rows: list[Row]) -> bool:
     return sum(filled(row) > 1 for row in rows[:_SAMPLE_ROWS]) > 1
-
-
-def _parquet_rows(data: bytes, name: str) -> list[Row]:
-    import pyarrow
-    from pyarrow.parquet import ParquetFile
-
-    try:
-        file = ParquetFile(pyarrow.BufferReader(data))
-        groups = map(file.metadata.row_group, range(file.num_row_groups))
-        check_expansion(name, len(data), sum(group.total_byte_size for group in groups))
-        table = file.read().flatten()
-    except (pyarrow.ArrowException, OSError) as error:
-        raise HarnessError(f"{name} cannot be read as Parquet: {error}") from error
-    check_size(name, table.nbytes)
-    columns = [map(cell_text, column.to_pylist()) for column in table.columns]
-    return [table.column_names, *zip(*columns)]

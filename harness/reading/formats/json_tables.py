@@ -1,51 +1,40 @@
 """JSON as a table: JSON Lines, a list of records, and each of the layouts that pandas writes."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
-from harness.errors import HarnessError
-from harness.reading.detection.names import exact_role
-from harness.reading.formats.decoding import printable, split_lines
+from harness.errors import HarnessError, abbreviate
+from harness.reading.advice import dataframe_route
+from harness.reading.detection.names import exact_role, split_named
+from harness.reading.formats.cells import cell_text, flat_columns
+from harness.reading.formats.decoding import split_lines
 
 Rows = list[Sequence[str]]
 
 _parse = json.JSONDecoder(strict=False).decode
 
 
-def json_rows(text: str, name: str) -> tuple[Rows, bool]:
+def json_rows(text: str, name: str, list_paths: Collection[str]) -> tuple[Rows, bool]:
     """The rows, and whether the first holds the names of fields."""
     try:
         value = _parse(text)
     except (ValueError, RecursionError) as error:
         value = _records_by_line(text, name, error)
     if isinstance(value, dict):
+        _refuse_unnamed_fields(value, name)
         value = _as_records(value)
     if not isinstance(value, list):
-        raise HarnessError(f"{name} is JSON, but holds no list of reviews.")
+        raise HarnessError(f"{name} is JSON, but holds no list of reviews. {dataframe_route()}")
     if not any(isinstance(item, dict) for item in value):
         return [_cells(item) for item in value], False
-    records = []
     for number, record in enumerate(value, 1):
         if not isinstance(record, dict):
             raise HarnessError(f"{name}, row {number} is not a JSON object with named fields.")
-        records.append(_flat(record) if dict in map(type, record.values()) else record)
-    names = list({key: None for record in records for key in record})
-    columns = [[cell_text(record.get(key)) for record in records] for key in names]
-    return [list(map(printable, names)), *zip(*columns)], True
-
-
-def cell_text(value: object) -> str:
-    """A typed value as the text that a CSV file would have for it."""
-    if isinstance(value, str):
-        return printable(value)
-    if isinstance(value, float):
-        return "" if value != value else repr(value).removesuffix(".0")  # NaN is not itself
-    if isinstance(value, list):  # of tokens, as a rule
-        return " ".join(map(cell_text, value))
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
-    return "" if value is None else printable(str(value))
+    columns = []
+    for key in {key: None for record in value for key in record}:
+        columns += flat_columns(key, [record.get(key) for record in value], list_paths)
+    return [[heading for heading, _ in columns], *zip(*(cells for _, cells in columns))], True
 
 
 def _records_by_line(text: str, name: str, as_a_whole: Exception) -> list[Any]:
@@ -60,11 +49,38 @@ def _records_by_line(text: str, name: str, as_a_whole: Exception) -> list[Any]:
     return records
 
 
+def _refuse_unnamed_fields(value: dict[str, Any], name: str) -> None:
+    """Stop at `{"train": [[text, label], ...]}`, and at an object of columns for each split."""
+    if "columns" in value or any(map(exact_role, value)):
+        return
+    keys = abbreviate(map(repr, value))
+    has_splits = any(map(split_named, value))
+    lists = [member for member in value.values() if isinstance(member, list) and member]
+    if lists and all(isinstance(item, list) for member in lists for item in member):
+        widths = {len(item) for member in lists for item in member}
+        if has_splits or len(widths) == 1:  # lists of tokens would differ in length
+            raise HarnessError(
+                f"{name} has lists without field names under {keys}, such as {lists[0][0]!r:.60}. "
+                + dataframe_route(
+                    "pd.DataFrame([(*row, key) for key in data for row in data[key]], "
+                    "columns=['text', 'label', 'split'])"
+                )
+            )
+    if has_splits and all(isinstance(member, dict) for member in value.values()):
+        raise HarnessError(
+            f"{name} has a JSON object, and not a list of reviews, under each of {keys}. "
+            + dataframe_route(
+                "pd.concat(pd.DataFrame(data[key]).assign(split=key) for key in data)"
+            )
+        )
+
+
 def _as_records(value: dict[str, Any]) -> list[Any]:
     """The records of an object that holds a whole table; any other object is one record."""
     members = list(value.values())
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        return [dict(zip(map(str, value["columns"]), _cells(row))) for row in value["data"]]
+        names = list(map(str, value["columns"]))
+        return [dict(zip(names, row)) if isinstance(row, list) else row for row in value["data"]]
     lists = [member for member in members if isinstance(member, list)]
     tables = [found for found in lists if found and isinstance(found[0], dict)]
     if len(tables) == 1:  # {"reviews": [...]}
@@ -82,7 +98,7 @@ def _as_records(value: dict[str, Any]) -> list[Any]:
 
 
 def _nested_records(value: dict[str, dict[str, Any]]) -> list[Any]:
-    """From `{column: {index: cell}}`, as pandas writes by default, or `{index: {column: cell}}`."""
+    """The records of `{column: {index: cell}}`, pandas' default, or `{index: {column: cell}}`."""
     inner_keys = list({key: None for inner in value.values() for key in inner})
     is_by_index = all(key.isdigit() for key in value) or any(map(exact_role, inner_keys[:50]))
     if is_by_index and not all(key.isdigit() for key in inner_keys):
@@ -90,15 +106,6 @@ def _nested_records(value: dict[str, dict[str, Any]]) -> list[Any]:
     return [
         {"": key} | {name: cells.get(key) for name, cells in value.items()} for key in inner_keys
     ]
-
-
-def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for key, value in record.items():
-        flat |= (
-            _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
-        )
-    return flat
 
 
 def _cells(item: object) -> list[str]:

@@ -1,6 +1,7 @@
 """The files that a hold-out run leaves for people: splits, feature files and models."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -76,7 +77,7 @@ def model_files(workspace: Workspace, corpus: Corpus, outcome: Outcome) -> dict[
     spec, model = outcome.task.spec, outcome.model()
     fitted, classifier = model.fitted, model.classifier
     sets = saved_sets(outcome.candidate, corpus.training.documents.collection)
-    saved = save_model(model, spec.kind, sets)
+    saved = save_model(replace(model, table=corpus.format.table), spec.kind, sets)
     files = {model_file(spec.name): TempFile([saved], workspace.scratch)}
     reduction = classifier.reduction(corpus.format.classes)
     ready: dict[Path, TempFile] = {}
