@@ -49,6 +49,9 @@ class Kind(Enum):
     CALLBACK = auto()  # a keyword in Python, with no flag
 
 
+_CAN_BE_CLEARED = (Kind.CLASSES, Kind.CONDITION)  # an empty value undoes a remembered one
+
+
 class Declaration(NamedTuple):
     """How an option is typed, described and checked."""
 
@@ -118,9 +121,8 @@ def parse_condition(text: str) -> tuple[str, str]:
 
 def each(value: OneOrMore | None) -> tuple[str, ...]:
     """The values of a flag that can be repeated."""
-    if not value:
-        return ()
-    return (value,) if isinstance(value, str) else tuple(value)
+    values = value if isinstance(value, tuple) else (value,)
+    return tuple(filter(None, values))
 
 
 def _check_encoding(encoding: str) -> None:
@@ -362,7 +364,7 @@ def _checked(name: str, declared: Declaration, value: Any) -> Any:
         return values[0] if len(values) == 1 else values
     if declared.choices and value not in declared.choices:
         raise UsageError(f"{flag(name)} takes one of {', '.join(declared.choices)}.")
-    if declared.check:
+    if declared.check and not (value == "" and declared.kind in _CAN_BE_CLEARED):
         declared.check(value)
     if declared.kind is Kind.FOLDER:
         return Path(value).expanduser()

@@ -46,7 +46,7 @@ class Model:
     classifier: Classifier
     fitted: Fitted
     decision: Decision
-    cuts_scripts: bool = True  # as the tokeniser did when it was trained
+    cuts_scripts: bool = True  # whether its tokeniser split scripts such as Chinese
     table: TableLayout | None = None  # the columns that it was trained on, if any
 
     @property
@@ -87,7 +87,7 @@ class Model:
 
 
 def checked_texts(texts: Iterable[str]) -> list[str]:
-    """A caller's strings, with a clear error for anything that only looks like a list of them."""
+    """The texts as a list. Raises for a table, a single string, or a non-string item."""
     if getattr(texts, "ndim", 1) > 1:
         raise UsageError('Give one column of texts, such as df["text"], not a table.')
     if isinstance(texts, str | bytes | Mapping | Set) or not isinstance(texts, Iterable):
@@ -117,7 +117,7 @@ def save_model(model: Model, kind: str, sets: list[dict[str, Any]]) -> bytes:
 
 
 def saved_sets(candidate: Candidate, collection: Collection | None) -> list[dict[str, Any]]:
-    """A classifier's feature sets as JSON, with the data files that it read for a collection."""
+    """A classifier's feature sets as JSON, with the data files that its functions opened."""
     sets = []
     for name, features in candidate.sets:
         saved: dict[str, Any] = {"name": name, "settings": saved_settings(features)}

@@ -146,7 +146,7 @@ def _read(
     by_line: bool,
     wants_vectors: bool,
 ) -> RawReviews:
-    """Read the texts, and say what was read."""
+    """Read the texts, and log how they were read."""
     if isinstance(source, Path):
         files = Input(str(source), list_files(source))
     else:
@@ -181,8 +181,8 @@ def _label(model: Model, explains: bool, ids: list[str], texts: list[str]) -> _A
     answers = model.decision.best_classes(scores)
     reasons = model.fitted.explain(documents, answers, _REASONS) if explains else []
     unknown = model.fitted.featureless(documents, scores)
-    return _Answers(scores, list(map(_spelled, reasons)), unknown.ids)
+    return _Answers(scores, list(map(_format_reasons, reasons)), unknown.ids)
 
 
-def _spelled(reasons: Reasons) -> str:
+def _format_reasons(reasons: Reasons) -> str:
     return "; ".join(f"{term} ({contribution:+.3f})" for term, contribution in reasons)

@@ -80,7 +80,7 @@ def read_sample(
 def _spellings(
     shown: list[str], options: ReadOptions, training: LabelMap, path: Path
 ) -> dict[str, str]:
-    """How the sample spells pos and neg, though it often shows only one of the two."""
+    """How the sample spells pos and neg. It often shows only one, which implies the other."""
     if options.positive and options.negative:
         return {"pos": options.positive, "neg": options.negative}
     typed = _by_spelling(shown)
@@ -103,7 +103,7 @@ def _spellings(
 
 
 def _own_spellings(shown: list[str], classes: Classes, path: Path) -> dict[str, str]:
-    """How the sample spells a user's own classes. Those that it lacks follow its style."""
+    """How the sample spells a user's own classes. Any that it lacks copy its style."""
     typed = _by_spelling(shown)
     names = {spelling(name): name for name in classes.names}
     if not typed.keys() <= names.keys():

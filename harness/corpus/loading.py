@@ -88,7 +88,7 @@ def load_corpus(
             "table with a column of labels." + _class_file_advice(plan)
         )
     if corpus:
-        if len(set(reviews.splits)) > 1:  # whose rows may have the same numbers
+        if len(set(reviews.splits)) > 1:  # row numbers can repeat from one split to the next
             reviews.ids = [f"{split}:{name}" for split, name in zip(reviews.splits, reviews.ids)]
         reviews.splits = ["test"] * len(reviews)
     labels, left_out = _labels(reviews, plan)

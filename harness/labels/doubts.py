@@ -44,6 +44,9 @@ def refuse_label_lists(
     advice = "Give each text one label."
     if 2 <= len(single) <= limits.CLASSES:
         advice += f" Or keep only the rows that have one, with {classes_flag(single)}"
+    if len(first_places) <= limits.CLASSES and not any(label[0].isdigit() for label in several):
+        every = classes_flag([typed[label]] for label in sorted(first_places))
+        advice += f"\nTo make each combination a class of its own, give {every}"
     raise HarnessError(
         f"{first_places[several[0]]} has more than one label ({typed[several[0]]!r}), and "
         f"multi-label data is not supported. {advice}"

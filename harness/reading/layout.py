@@ -42,10 +42,10 @@ class Member(NamedTuple):
 
 @dataclass
 class Layout:
-    """The corpora among some files, and the files that belong to none."""
+    """The corpora that some files form, and the files that are outside them."""
 
     corpora: dict[str, list[Member]] = field(default_factory=lambda: defaultdict(list))  # by root
-    loose: list[str] = field(default_factory=list)  # text files that belong to none
+    loose: list[str] = field(default_factory=list)  # text files outside any corpus
     left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by reason
 
 
@@ -79,8 +79,8 @@ def find_layout(paths: Collection[str], given: Iterable[str] = ()) -> Layout:
         for member in members
         if member.kind == "review"
     }
-    splits = defaultdict(set)
-    for path in texts:
+    splits = defaultdict(set)  # those that the files of each folder are named for
+    for path in [*texts, *(path for path in candidates if path.lower().endswith(TABLE_SUFFIXES))]:
         splits[_folder(path)].add(split_named(path.rpartition("/")[2]))
     for path in texts:
         _place_text(layout, path, classes, foldered, len(splits[_folder(path)] - {""}) > 1)
@@ -88,7 +88,7 @@ def find_layout(paths: Collection[str], given: Iterable[str] = ()) -> Layout:
 
 
 def class_named(name: str, classes: Collection[str]) -> str:
-    """The class that a file's or a folder's name stands for: `Positive`, `neg_reviews`."""
+    """The class that a file or folder is named for, as `Positive` and `neg_reviews` are."""
     if spelling(name) in classes:
         return name
     words = [word for word in re.split(r"[\s_.-]+", name.casefold()) if word not in _FILLER]
@@ -159,7 +159,7 @@ def _class_folder(folder: str, classes: frozenset[str]) -> _Place | None:
     found = [n for n, part in enumerate(parts) if class_named(part, classes)]
     if not found:
         return None
-    # In pos/1/, the number is a batch; in 1/pos/, it is a run.
+    # In both pos/1/ and 1/pos/, the class is pos and not 1.
     at = next((n for n in reversed(found) if not parts[n].isdigit()), found[-1])
     inside = next(filter(None, map(split_named, parts[at : at + 2])), "")
     return _Place("/".join(parts[:at]), class_named(parts[at], classes), inside)

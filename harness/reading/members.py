@@ -24,7 +24,7 @@ def corpus_members(
 ) -> tuple[str, list[Member], Layout]:
     """The folder and the files of the one corpus in an input, positive reviews first."""
     layout = find_layout(source.files, context.labels)
-    if len(source.files) == 1 and not layout.corpora:  # whatever its name, it is the one meant
+    if len(source.files) == 1 and not layout.corpora:  # a single file is read, whatever its name
         return "", [Member(path, "table") for path in source.files], Layout()
     if not layout.corpora and (names := _own_class_folders(layout.loose, context)):
         layout = find_layout(source.files, names)

@@ -1,4 +1,4 @@
-"""The plan for reading an input, and the sentences in which a run states it."""
+"""The plan for reading an input, and the notes that describe it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -59,7 +59,7 @@ class TableLayout:
     label: int | None = None
     id: int | None = None
     split: int | None = None
-    has_escapes: bool = False  # as \n for a line break
+    has_escapes: bool = False  # such as \n for a line break
     metadata: tuple[tuple[str, int], ...] = ()  # further columns, each with its name
     conditions: tuple[Condition, ...] = ()
     unused_texts: tuple[int, ...] = ()  # other columns that hold text
@@ -109,7 +109,7 @@ class FilePlan(NamedTuple):
 
 @dataclass(frozen=True)
 class CorpusFormat:
-    """What a test set, new texts and a report need to know of how the training corpus was read."""
+    """How the training corpus was read. Test sets, `predict` and reports rely on it."""
 
     classes: Classes = POLARITY
     label_map: LabelMap = field(default_factory=dict)

@@ -34,7 +34,7 @@ def plan_corpus(
     plan = ReadPlan(root, _parts(source, members, context), layout.left_out)
     _check_conditions(plan, context)
     leave_out_copies(source, plan)
-    _refuse_a_mixture(plan, (corpus or plan.format).holds_vectors)
+    _check_vectors(plan, (corpus or plan.format).holds_vectors)
     resolve_labels(source, plan, context)
     return plan
 
@@ -55,7 +55,7 @@ def plan_new_texts(
         plain = Format.SEPARATED
     plan = ReadPlan("", _parts(source, members, context, plain), layout.left_out)
     _check_conditions(plan, context)
-    _refuse_a_mixture(plan, wants_vectors)
+    _check_vectors(plan, wants_vectors)
     return plan
 
 
@@ -72,7 +72,8 @@ def _check_conditions(plan: ReadPlan, context: ReadContext) -> None:
         plan.parts[plan.parts.index(first)] = first._replace(remarks=(*first.remarks, note))
 
 
-def _refuse_a_mixture(plan: ReadPlan, wants_vectors: bool) -> None:
+def _check_vectors(plan: ReadPlan, wants_vectors: bool) -> None:
+    """Stop if a file holds vectors where texts are wanted, or the reverse."""
     for part in plan.parts:
         if part.form.format is Format.VECTORS and not wants_vectors:
             raise HarnessError(f"{part.path} is in SVMlight's format: it holds vectors, not texts.")
@@ -184,6 +185,6 @@ def _holds_reviews(source: Input, member: Member, context: ReadContext) -> bool:
         part = _table_part(source, member, replace(context, purpose=Purpose.CORPUS), Format.LINES)
     except NoSuchColumn:
         return False
-    except HarnessError:  # it may well hold reviews, so it is for the user to choose
+    except HarnessError:  # it may hold reviews, so the user must choose
         return True
     return bool(part.table and part.table.label is not None)

@@ -175,10 +175,13 @@ def _splits(cells: list[str], skipped: set[int], reviews: RawReviews) -> list[st
     splits = list(map(split_named, cells))
     for n, split in enumerate(splits):
         if not split and n not in skipped:
+            advice = "Correct that cell, or give --split-column none to ignore the column."
+            if not any(splits):
+                advice = "Give --split-column none to ignore the column, or name it with "
+                advice += "--group-column if it holds folds."
             raise HarnessError(
                 f"{reviews.place(n)} has {cells[n]!r} for its split, not train, validation or "
-                "test. Correct that cell, keep only some rows with --where, or give "
-                "--split-column none to ignore the column."
+                f"test. {advice}"
             )
     return splits
 

@@ -1,7 +1,7 @@
 """Converts results and saved models of older formats as they are opened.
 
-Each function works on plain JSON values, and names what it needs literally, so that later changes
-to the package cannot change what an old file means.
+Each function works on plain JSON values and imports nothing from the package, so that later
+changes to the package cannot change what an old file means.
 """
 
 from typing import Any

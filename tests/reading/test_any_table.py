@@ -3,7 +3,7 @@
 import csv
 import io
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from harness import HarnessError
@@ -30,6 +30,20 @@ tables = st.fixed_dictionaries(
     }
 )
 
+USUAL = {"labels": ("pos", "neg"), "quoting": csv.QUOTE_MINIMAL, "lineterminator": "\r\n"}
+ONE_COLUMN_WITH_TABS = USUAL | {
+    "texts": [";\tend", "end", ";\tend", ";\tend"],
+    "names": ("text", "label", "id"),
+    "columns": (0,),
+    "delimiter": ",",
+}
+HEADER_LIKE_ROW = USUAL | {
+    "texts": ["text|end", "end", "a|text||end", "text||end", "a|text||end"],
+    "names": ("Kritik", "Urteil", "Zeile"),
+    "columns": (1, 0),
+    "delimiter": "\t",
+}
+
 
 def written(texts, names, labels, columns, **dialect):
     rows = [names, *((text, labels[n % 2], n + 1) for n, text in enumerate(texts))]
@@ -43,6 +57,8 @@ def test_row_for_row_or_a_question():
 
     @settings(max_examples=600)
     @given(tables, st.booleans())
+    @example(ONE_COLUMN_WITH_TABS, False)
+    @example(HEADER_LIKE_ROW, False)
     def check(table, is_training):
         source, is_training = written(**table), is_training and 1 in table["columns"]
         try:

@@ -164,9 +164,9 @@ def test_class_folders_keep_their_splits(cli, labels):
 
 def test_what_stops_a_run(cli):
     rows = rated_reviews(5, ["a", "b", "c"])
-    slip = write_table(Path("slip.csv"), [*rows, ("x", "The end.", "bb")])
+    slip = write_table(Path("slip.csv"), [*rows, ("x", "The end.", "d")])
     assert (
-        "'bb' has 1 review, first in slip.csv, row 17"
+        "'d' has 1 review, first in slip.csv, row 17"
         in cli("train", "--corpus", slip, status=1).err
     )
     test = write_table(Path("test.csv"), [("y", "The start.", "a"), ("x", "The end.", "d")])

@@ -143,8 +143,11 @@ class _Chooser:
                 return None
         if 0 <= number < table.width:
             return number
-        columns = abbreviate(map(table.argument, range(table.width)), 20)
-        raise UsageError(f"{flag} {typed}: {self._path} has the columns {columns}.")
+        raise UsageError(f"{flag} {typed}: {self._what_it_has()}.")
+
+    def _what_it_has(self) -> str:
+        columns = map(self._table.argument, range(self._table.width))
+        return f"{self._path} has the columns {abbreviate(columns, 20)}"
 
     # Columns that the corpus had
 
@@ -161,12 +164,14 @@ class _Chooser:
         return columns if len(columns) == len(found) else []
 
     def _counterpart(self, earlier: TableLayout, column: int) -> int | None:
-        """The column with the same heading or, if neither table has a header, the same position."""
-        table = self._table
-        same = table.find(earlier.name(column)) if earlier.header else []
-        are_headerless = not earlier.header and not table.header and earlier.width == table.width
-        if are_headerless or (column in same and len(same) > 1 and not earlier.name(column)):
+        """The column with the same heading or, in a table of the same shape, the same position."""
+        table, name = self._table, earlier.name(column)
+        if (table.header, table.width) == (earlier.header, earlier.width):
             same = [column]
+        else:
+            same = (
+                table.find(name) if name or column == 0 else []
+            )  # pandas leaves its index unnamed
         same = [n for n in same if n not in self._taken]
         return same[0] if len(same) == 1 else None
 
@@ -176,17 +181,15 @@ class _Chooser:
         if table.width == 1 and not table.header:  # a plain list of texts
             return
         had_a_choice = len(earlier.texts) > 1 or (is_new_text and bool(earlier.unused_texts))
-        others = {
-            n for column in found if self._names[column] for n in earlier.find(self._names[column])
-        }
-        if not had_a_choice and not others & set(earlier.unused_texts):
+        passed_over = {earlier.name(n).casefold() for n in earlier.unused_texts} - {""}
+        if not had_a_choice and passed_over.isdisjoint(table.name(n).casefold() for n in found):
             return
         advice = "To use other columns, name them with --text-column."
         if self._flag("text"):  # it is the corpus's flag, and cannot name others
             advice = "Give it the columns that the corpus has."
         raise HarnessError(
-            f"The training texts were in {earlier.columns(earlier.texts)}, but {self._path} has "
-            f"the columns {abbreviate(map(table.argument, range(table.width)), 20)}. {advice}"
+            f"The training texts were in {earlier.columns(earlier.texts)}, but "
+            f"{self._what_it_has()}. {advice}"
         )
 
     # Detection by name and by content

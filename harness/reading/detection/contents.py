@@ -18,7 +18,7 @@ _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
 
 
 def is_short(cell: str) -> bool:
-    """Whether a cell could be a name or a label: a few words, and no sentence."""
+    """Whether a cell could be a name or a label: a few words, and not a sentence."""
     return len(cell.encode()) <= 40 and len(cell.split()) <= 3 and not is_sentence(cell)
 
 

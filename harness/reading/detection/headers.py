@@ -36,7 +36,7 @@ def find_header(grid: Grid, path: str, context: ReadContext) -> TableLayout:
     if has_header is None:
         raise _question(grid, first, path, context)
     if has_header:
-        return _under_header(grid, first)
+        return _under_header(grid, first, context.earlier.table)
     titles = [n for n in top if n < full[0] and _judge(grid, n, context)]
     [(width, _)] = Counter(map(len, sample or [grid.rows[top[0]]])).most_common(1)
     return TableLayout(full[0] if titles else 0, width)
@@ -79,12 +79,14 @@ def _judge(grid: Grid, index: int, context: ReadContext) -> bool | None:
     return verdicts.pop() if len(verdicts) == 1 else None
 
 
-def _under_header(grid: Grid, index: int) -> TableLayout:
-    """The table below a header. Columns at its end that have no heading and no cells are cut."""
+def _under_header(grid: Grid, index: int, earlier: TableLayout | None) -> TableLayout:
+    """The table below a header, without empty columns at its end that the corpus did not have."""
     names, start = [cell.strip() for cell in grid.rows[index]], index + 1
     if _has_row_names(grid, index):
         names.insert(0, "")
     while not names[-1] and not filled(grid.column(len(names) - 1, start)):
+        if earlier and earlier.header == tuple(names):
+            break
         names.pop()
     return TableLayout(start, len(names), tuple(names))
 

@@ -81,8 +81,13 @@ def _find_separator(path: str, lines: list[str], context: ReadContext, is_table:
     weighed = {s: _weigh(lines, s, context, is_table) for s in _SEPARATORS}
     found = {separator: evidence for separator, evidence in weighed.items() if evidence}
     best = [separator for separator, evidence in found.items() if evidence == max(found.values())]
-    if len(best) > 1 and "\t" not in best:  # prose has no tabs, but has all the others
-        readings = "".join(f"\n  {s}  {_rows(lines, s)[0][:4]!r:.150}" for s in best)
+    is_tie = len(best) > 1 and "\t" not in best  # prose has no tabs, but has all the others
+    # What looks like a header over uneven rows may be a row of a table that is perfectly even.
+    even = [s for s, evidence in found.items() if evidence.has_key and evidence.evenness == 1]
+    has_a_rival = bool(even) and found[best[0]].evenness < 0.9
+    if is_tie or has_a_rival:
+        best = list(dict.fromkeys([*best, *even]))
+        readings = "".join(f"\n  {s!r}  {_rows(lines, s)[0][:4]!r:.150}" for s in best)
         raise HarnessError(
             f"Cannot tell what separates the cells of {path}. Its first row would be:{readings}\n"
             "Name the separator with --separator."

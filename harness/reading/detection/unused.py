@@ -22,19 +22,19 @@ _VERDICT_HEADING = re.compile(
 )
 _TRUE, _FALSE = {"true", "1", "yes"}, {"false", "0", "no"}
 _MOST_VERDICTS = 10
-_FEWEST_GROUPS = 2
+_FEWEST_GROUPS = 3  # one for each split
 _MOST_DISTINCT = 0.9  # the share of distinct values above which a column is ids, and not groups
 
 
 def remarks_on_columns(
     grid: Grid, table: TableLayout, path: str, context: ReadContext
 ) -> tuple[Note, ...]:
-    """Notes on a table's unused text, on possible groups, and on the corpus's missing columns."""
+    """Notes on a table's unused text, on possible groups, and on a renamed text column."""
     earlier = context.earlier.table
     notes = [*_unused_texts(table, context), *_stray_cells(grid, table, path, context)]
     if earlier:
-        notes += _missing_columns(table, earlier, path, context)
-    elif context.purpose is not Purpose.NEW_TEXT and not context.options.group_column:
+        notes += _renamed_text_column(table, earlier, path, context)
+    elif context.purpose is Purpose.CORPUS and not context.options.group_column:
         notes += _possible_groups(grid, table)
     return tuple(notes)
 
@@ -118,7 +118,7 @@ def _how_to_add(table: TableLayout, columns: tuple[int, ...], context: ReadConte
     return f" To add that text, give {repeated_flag('--text-column', arguments)}"
 
 
-def _missing_columns(
+def _renamed_text_column(
     table: TableLayout, earlier: TableLayout, path: str, context: ReadContext
 ) -> Iterator[Note]:
     is_renamed = earlier.header and table.header and not table.find(earlier.name(earlier.texts[0]))

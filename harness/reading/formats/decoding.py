@@ -87,7 +87,7 @@ def split_lines(text: str) -> list[str]:
 
 
 def printable(text: str) -> str:
-    """The text without lone surrogates, which JSON and file names can hold but no file can."""
+    """The text without lone surrogates. JSON and file names can hold them, but UTF-8 cannot."""
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from harness.reading.formats.decoding import printable
 
 _ESCAPE = re.compile(r"""\\[nrt"'\\]|(?:\\u[0-9a-fA-F]{4})+""")
-_TELLING = re.compile(r"""\\(?:n(?![a-z])|["']|u[0-9a-fA-F]{4})""")  # not as in C:\new
+_CERTAIN_ESCAPE = re.compile(r"""\\(?:n(?![a-z])|["']|u[0-9a-fA-F]{4})""")  # unlike C:\new
 _MEANINGS = {"n": "\n", "r": "\n", "t": " "}
 _LEAST_SHARE = 0.8  # of all backslashes; the others are typed ones, as in :-\
 
@@ -16,7 +16,9 @@ def are_escaped(texts: Iterable[str]) -> bool:
     """Whether these texts' backslashes are nearly all escapes."""
     joined = "\n".join(text for text in texts if "\\" in text)
     rest, escapes = _ESCAPE.subn("", joined)
-    return bool(_TELLING.search(joined)) and escapes >= _LEAST_SHARE * (escapes + rest.count("\\"))
+    return bool(_CERTAIN_ESCAPE.search(joined)) and escapes >= _LEAST_SHARE * (
+        escapes + rest.count("\\")
+    )
 
 
 def unescape(text: str) -> str:

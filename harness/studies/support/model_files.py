@@ -55,7 +55,7 @@ def feature_files(
     reduction: Reduction,
     ready: dict[Path, TempFile],
 ) -> dict[str, TempFile]:
-    """A set's vocabulary, and each problem's file for each split, by path. Some may be `ready`."""
+    """A set's vocabulary and feature files, by path. Those in `ready` are not written again."""
     files = ready | {Path("vocabulary.txt"): TempFile(_vocabulary(features), workspace.scratch)}
     for split, part in corpus.parts.items():
         paths = [Path(problem, f"{split}.dat") for problem in reduction.problems]
