@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal, NamedTuple
 
-from harness.labels.pairs import KNOWN_LABELS
+from harness.labels.pairs import KNOWN_LABELS, SENTIMENT_WORDS
 from harness.labels.ratings import is_sentiment_word
 from harness.labels.spelling import spelling
 from harness.reading.detection.forms import TABLE_SUFFIXES
@@ -54,7 +54,9 @@ def find_layout(paths: Collection[str], given: Iterable[str] = ()) -> Layout:
     layout, classes = Layout(), frozenset([*KNOWN_LABELS, "neutral", *given])
     texts = []
     candidates = _candidates(paths, layout)
-    parallel = _parallel_files([p for p in candidates if not _class_folder(_folder(p), classes)])
+    outside_class_folders = [p for p in candidates if not _class_folder(_folder(p), classes)]
+    classes |= _further_classes(outside_class_folders)
+    parallel = _parallel_files(outside_class_folders)
     label_files = set(parallel.values())
     for path in candidates:
         folder, _, name = path.rpartition("/")
@@ -64,7 +66,7 @@ def find_layout(paths: Collection[str], given: Iterable[str] = ()) -> Layout:
         if path in parallel:
             root, member = folder, Member(path, "lines", "", split_named(name), parallel[path])
         elif name.lower().endswith(TABLE_SUFFIXES):
-            label = _class_of_file(stem, classes)
+            label = class_named(stem, classes)
             root = folder if label or split_named(stem) else path
             member = Member(path, "table", label, split_named(stem))
         elif place := _class_folder(folder, classes):
@@ -80,7 +82,7 @@ def find_layout(paths: Collection[str], given: Iterable[str] = ()) -> Layout:
         if member.kind == "review"
     }
     splits = defaultdict(set)  # those that the files of each folder are named for
-    for path in [*texts, *(path for path in candidates if path.lower().endswith(TABLE_SUFFIXES))]:
+    for path in outside_class_folders:
         splits[_folder(path)].add(split_named(path.rpartition("/")[2]))
     for path in texts:
         _place_text(layout, path, classes, foldered, len(splits[_folder(path)] - {""}) > 1)
@@ -91,15 +93,22 @@ def class_named(name: str, classes: Collection[str]) -> str:
     """The class that a file or folder is named for, as `Positive` and `neg_reviews` are."""
     if spelling(name) in classes:
         return name
-    words = [word for word in re.split(r"[\s_.-]+", name.casefold()) if word not in _FILLER]
+    words = [word for word in _words(name) if word not in _FILLER]
     words = [word for word in words if not split_named(word)]
     return words[0] if len(words) == 1 and words[0] in classes and words[0].isalpha() else ""
 
 
-def _class_of_file(stem: str, classes: Collection[str]) -> str:
-    """The class that a file is named for. Any step of sentiment counts, such as `neu`."""
-    names = [spelling(stem), *re.split(r"[\s_.-]+", stem.casefold())]
-    return class_named(stem, [*classes, *filter(is_sentiment_word, names)])
+def _further_classes(paths: list[str]) -> set[str]:
+    """The steps of sentiment that files are named for, such as `neu`, if others are class files."""
+    stems = [path.rpartition("/")[2].rpartition(".")[0] for path in paths]
+    if not any(class_named(stem, SENTIMENT_WORDS) for stem in stems):
+        return set()
+    names = {name for stem in stems for name in [spelling(stem), *_words(stem)]}
+    return set(filter(is_sentiment_word, names))
+
+
+def _words(name: str) -> list[str]:
+    return re.split(r"[\s_.-]+", name.casefold())
 
 
 def _candidates(paths: Collection[str], layout: Layout) -> list[str]:
@@ -197,7 +206,7 @@ def _place_text(
     stem, _, suffix = name.rpartition(".")
     parent, _, folder_name = folder.rpartition("/")
     is_class_suffix = suffix.isalpha() and suffix.lower() in {*CLASS_SUFFIXES, *classes}
-    label = suffix.lower() if is_class_suffix else _class_of_file(stem, classes)
+    label = suffix.lower() if is_class_suffix else class_named(stem, classes)
     split, beside = split_named(name), _rooted(parent)
     if _rooted(folder) in foldered or (folder, "train") in foldered:
         layout.loose.append(path)

@@ -58,6 +58,7 @@ def test_row_for_row_or_a_question():
     @settings(max_examples=600)
     @given(tables, st.booleans())
     @example(ONE_COLUMN_WITH_TABS, False)
+    @example(ONE_COLUMN_WITH_TABS | {"texts": [";\tend", "text\tend"]}, False)
     @example(HEADER_LIKE_ROW, False)
     def check(table, is_training):
         source, is_training = written(**table), is_training and 1 in table["columns"]

@@ -58,6 +58,11 @@ def test_any_other_file_beside_class_files_is_a_question(pattern):
     assert sizes(read(corpus, **plain, **is_not)) == {"pos": 4, "neg": 4}
 
 
+def test_a_table_named_for_a_step_of_sentiment_is_a_corpus_by_itself():
+    corpus = save(frame(["a", "b"]).rename(columns={"label": "kind"}), "mixed_reviews.csv")
+    assert sizes(read(corpus)) == {"a": 4, "b": 4}
+
+
 def test_class_files_with_other_names():
     corpus = class_files("joy.txt", "anger.txt")
     [flags] = advice(refusal(corpus))
@@ -199,6 +204,7 @@ def test_fasttext_lines_with_two_labels_or_none(gap):
     [
         {"answer": ["accept", "accept", "reject"]},
         {"status": ["Approved", "Approved", "Skipped"]},
+        {"check": ["ok", "ok", "rejected"]},
         {"was_cancelled": [False, False, True]},
         {"accepted": [1, 1, 0]},
     ],

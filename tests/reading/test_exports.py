@@ -96,6 +96,7 @@ def test_parallel_files_in_split_folders():
     [
         ('"text"\t"label"', '"{n}"\t"{text}"\t"{label}"'),
         ("Urteil;Kritik", "{n};{label};{text}"),
+        ("text;label;", "{n};{text};{label};"),
         ('"id","text","label"', '"{n}",10{n},"{text}","{label}"'),
     ],
 )

@@ -94,12 +94,12 @@ def _under_header(grid: Grid, index: int, earlier: TableLayout | None) -> TableL
 def _has_row_names(grid: Grid, index: int) -> bool:
     """Whether every row begins with a name that has no heading, as R writes tables."""
     header = grid.rows[index]
-    if len(header) < 2 or len(header) + 1 not in grid.lengths:
+    if filled(header) < 2 or len(header) + 1 not in grid.lengths:
         return False
     rows = list(filter(filled, grid.rows[index + 1 :]))
     if len(rows) < 3 or any(len(row) != len(header) + 1 for row in rows):
         return False
-    first, second, last = (Content.of(rows, column) for column in (0, 1, -1))
+    first, second, last = (Content.of(rows, column) for column in (0, 1, filled(header)))
     are_names = len(set(first.values)) == len(rows) and first.is_key
     is_cut_text = exact_role(header[0]) is Role.ID and second.has_phrases  # id,text: 1,Good, too
     return are_names and bool(last.values) and not is_cut_text

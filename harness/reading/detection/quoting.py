@@ -65,6 +65,8 @@ def _quoting_of_one_column(source: Input, path: str, form: Form) -> str:
                 f'In {path}, quotation marks (") enclose several lines. If those are one text, '
                 "give --quoting double. If each line is a text, give --quoting none."
             )
+        if b'""' in source.data(path):  # only a CSV writer doubles quotes
+            return "double"
     return "none"
 
 

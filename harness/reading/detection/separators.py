@@ -95,7 +95,7 @@ def _find_separator(path: str, lines: list[str], context: ReadContext, is_table:
     if not best:
         return ""
     may_be_one_column = best[0] not in lines[0] and context.purpose is not Purpose.CORPUS
-    if may_be_one_column and not found[best[0]].has_header:
+    if may_be_one_column and (count_names(lines[:1], context) or not found[best[0]].has_header):
         raise _table_or_list(path, best[0], "under a title")
     return best[0]
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from harness.errors import HarnessError, abbreviate, plural
 from harness.labels.spelling import spelling
 from harness.reading.advice import repeated_flag
+from harness.reading.detection.contents import Content
 from harness.reading.detection.names import names_fold, names_group, plain_name
 from harness.reading.formats.grids import Grid
 from harness.reading.inputs import Purpose, ReadContext
@@ -41,23 +42,24 @@ def remarks_on_columns(
 
 def refuse_rejected_rows(grid: Grid, table: TableLayout, path: str, context: ReadContext) -> None:
     """Stop if an unused column marks some rows as rejected, since their labels may be wrong."""
+    first_rows = grid.rows[table.start : table.start + 100]
     for column in sorted(set(range(table.width)) - table.used):
-        cells = set(grid.column(column, table.start))
-        if len(cells) > _MOST_VERDICTS:
+        if len(set(Content.of(first_rows, column).values)) > _MOST_VERDICTS:
             continue
-        if rejected := _rejected(table.name(column), sorted(set(map(spelling, cells)))):
+        values = set(map(spelling, set(grid.column(column, table.start))))
+        if rejected := _rejected(table.name(column), values):
             raise _rejection(grid, table, column, rejected, path, context)
 
 
-def _rejected(heading: str, values: list[str]) -> list[str]:
+def _rejected(heading: str, values: set[str]) -> list[str]:
     """The values that mark a row as rejected, if there are other values too."""
     rejected = []
-    if any(map(_ACCEPTED.fullmatch, values)):
+    if any(map(_ACCEPTED.fullmatch, values)) or values & {"reject", "rejected"}:
         rejected = list(filter(_REJECTED.fullmatch, values))
     elif named := _VERDICT_HEADING.fullmatch(plain_name(heading)):
         marks = _FALSE if _ACCEPTED.fullmatch(named[1]) else _TRUE
         rejected = [value for value in values if value in marks]
-    return rejected if len(rejected) < len(values) else []
+    return sorted(rejected) if len(rejected) < len(values) else []
 
 
 def _rejection(
