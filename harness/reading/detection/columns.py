@@ -329,7 +329,7 @@ def _refuse_wide_rows(grid: Grid, table: TableLayout, path: str, context: ReadCo
     for index, row in enumerate(grid.rows[table.start :], table.start):
         if len(row) > table.width and filled(row[table.width :]):
             advice = 'If a text holds the separator, enclose that text in quotes (").'
-            if table.width == 1 and context.purpose is not Purpose.CORPUS:
+            if len(grid.rows[0]) == 1 and context.purpose is not Purpose.CORPUS:
                 advice += " If each line is one text, give --separator none."
             raise HarnessError(
                 f"{path}, row {grid.number(index)} has {len(row)} cells, not {table.width}. "
