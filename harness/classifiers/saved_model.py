@@ -28,6 +28,7 @@ from harness.features.user.functions import FunctionSet
 from harness.labels.classes import Classes
 from harness.labels.scores import to_external
 from harness.reading.formats.decoding import printable
+from harness.reading.plan import TableLayout
 from harness.results.details import Reasons
 from harness.results.migrations import upgrade_model_header
 from harness.storage.archives import check_expansion
@@ -45,7 +46,8 @@ class Model:
     classifier: Classifier
     fitted: Fitted
     decision: Decision
-    cuts_scripts: bool = True  # as the tokeniser did when it was trained
+    cuts_scripts: bool = True  # whether its tokeniser split scripts such as Chinese
+    table: TableLayout | None = None  # the columns that it was trained on, if any
 
     @property
     def classes(self) -> list[str]:
@@ -85,7 +87,7 @@ class Model:
 
 
 def checked_texts(texts: Iterable[str]) -> list[str]:
-    """A caller's strings, with a clear error for anything that only looks like a list of them."""
+    """The texts as a list. Raises for a table, a single string, or a non-string item."""
     if getattr(texts, "ndim", 1) > 1:
         raise UsageError('Give one column of texts, such as df["text"], not a table.')
     if isinstance(texts, str | bytes | Mapping | Set) or not isinstance(texts, Iterable):
@@ -108,13 +110,14 @@ def save_model(model: Model, kind: str, sets: list[dict[str, Any]]) -> bytes:
         "settings": saved_settings(model.classifier),
         "classes": asdict(model.decision.classes),
         "downloads": _pinned(model.classifier),
+        "table": msgspec.to_builtins(model.table),
     }
     learned = model.fitted.to_arrays() | arrays.nest("decision", model.decision.to_arrays())
     return arrays.to_npz({"header": arrays.from_json(header), **learned})
 
 
 def saved_sets(candidate: Candidate, collection: Collection | None) -> list[dict[str, Any]]:
-    """A classifier's feature sets as JSON, with the data files that it read for a collection."""
+    """A classifier's feature sets as JSON, with the data files that its functions opened."""
     sets = []
     for name, features in candidate.sets:
         saved: dict[str, Any] = {"name": name, "settings": saved_settings(features)}
@@ -162,7 +165,8 @@ def load_model(path: str | PathLike[str], workspace: str | PathLike[str] | None 
         classes = msgspec.convert(header["classes"], Classes)
         decision = Decision.restore(classes, classifier.can_tie, arrays.unnest("decision", saved))
         fitted = classifier.restore(saved, classes)
-        return Model(header["name"], classifier, fitted, decision, header["cuts_scripts"])
+        table = msgspec.convert(header["table"], TableLayout | None)
+        return Model(header["name"], classifier, fitted, decision, header["cuts_scripts"], table)
     except (
         zipfile.BadZipFile,
         zlib.error,
