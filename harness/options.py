@@ -256,7 +256,7 @@ class DataOptions(ReadOptions):
     metric: str | None = option(
         Kind.TEXT,
         "NAME",
-        "What searches maximise: accuracy (default) or macro_f1.",
+        "accuracy or macro_f1. Default: accuracy, unless it cannot beat the majority rate.",
         choices=METRICS,
     )
     hide_test: bool | None = option(  # None until --hide-test or --show-test is given

@@ -44,7 +44,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         seed: The seed for held-out parts and for training.
         jobs: How many jobs run at a time. The default is one for each core.
         folder: Where experiments.toml and feature functions are looked for.
-        metric: What searches and thresholds maximise: `accuracy` or `macro_f1`.
+        metric: What searches and thresholds maximise: `accuracy` or `macro_f1`. The default is
+            accuracy, unless that is no better than always naming the largest class.
         probabilities: Whether to calibrate probabilities, which takes up to five more fits.
 
     Attributes:
@@ -64,7 +65,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         seed: int = 0,
         jobs: int | None = None,
         folder: str | PathLike[str] = ".",
-        metric: str = "accuracy",
+        metric: str | None = None,
         probabilities: bool = True,
     ) -> None:
         self.name = name
