@@ -7,6 +7,7 @@ are divided at random, with each class in proportion.
 import hashlib
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from harness.arrays import Array, offsets, run_starts
 from harness.corpus.duplicates.components import components, largest_group
 from harness.corpus.reviews import Reviews
 from harness.errors import HarnessError, UsageError
+from harness.parallel import processes
 from harness.text.markup import plain
 
 _NUMBERED = re.compile(r"(?:^|/)(cv(\d{3})(?!\d)[^/]*)$", re.IGNORECASE)
@@ -102,8 +104,8 @@ def folds(reviews: Reviews, count: int, seed: int, repeats: int | None = None) -
 
 def nested_order(reviews: Reviews, seed: int, number: int) -> Array:
     """A random order of the reviews in which every prefix is stratified by class."""
-    texts = map(_same_text, reviews.documents.texts)
-    shuffled = np.argsort(_shuffle_keys(list(texts), _own_seed(seed, number)), kind="stable")
+    keys, _ = _shuffle_keys(reviews.documents.texts, _own_seed(seed, number))
+    shuffled = np.argsort(keys, kind="stable")
     progress = np.zeros(len(shuffled))
     for label in range(len(reviews.classes)):
         is_own = reviews.labels[shuffled] == label
@@ -143,11 +145,11 @@ def _in_random_order(units: Array, reviews: Reviews, seed: int) -> Array:
     A unit's place then depends on neither the order of the file nor on the other reviews, so a
     corpus that grows keeps nearly the same splits.
     """
-    names = list(map(_same_text, reviews.documents.texts))
+    names = reviews.documents.texts
     if reviews.groups is not None:
         names = [group or text for group, text in zip(reviews.metadata["group"].tolist(), names)]
-    keys = _shuffle_keys(names, seed)
-    order = np.lexsort((keys, np.fromiter(map(len, names), int, len(names)), units))
+    keys, lengths = _shuffle_keys(names, seed)
+    order = np.lexsort((keys, lengths, units))
     firsts = order[run_starts(units[order])]
     ranks = np.zeros(units.max(initial=0) + 1, int)
     ranks[units[firsts]] = np.unique(keys[firsts], return_inverse=True)[1]
@@ -187,10 +189,14 @@ def _own_seed(seed: int, number: int) -> int:
     return number << 32 | seed
 
 
-def _same_text(text: str) -> str:
-    return " ".join(plain(text).lower().split())
+def _shuffle_keys(names: Sequence[str], seed: int) -> tuple[Array, Array]:
+    """Each name's hash and length, whatever its case, spacing and markup."""
 
+    def measure(share: slice) -> tuple[Array, Array]:
+        bare = [" ".join(plain(name).lower().split()) for name in names[share]]
+        hashes = b"".join(hashlib.sha256(f"{seed} {name}".encode()).digest()[:8] for name in bare)
+        return np.frombuffer(hashes, ">u8").astype(np.uint64), np.fromiter(map(len, bare), int)
 
-def _shuffle_keys(names: Sequence[str], seed: int) -> Array:
-    hashes = b"".join(hashlib.sha256(f"{seed} {name}".encode()).digest()[:8] for name in names)
-    return np.frombuffer(hashes, ">u8").astype(np.uint64)
+    jobs = [partial(measure, share) for share in processes.shares(names, None)]
+    keys, lengths = zip(*processes.side_by_side(jobs))
+    return np.concatenate(keys), np.concatenate(lengths)

@@ -92,6 +92,8 @@ class Replication(Study):
         return Dataset(self.options).stamps | dataset.hidden_test_stamps
 
     def partition(self, dataset: Dataset) -> Corpus:
+        if self.options.time_column:
+            raise UsageError("The paper's folds are not in time order. For dates, use `cv`.")
         pooled = Dataset(self.options).pooled("the replication")
         if pooled.format.classes != POLARITY:
             raise UsageError("The paper has two classes. Name them with --positive and --negative.")

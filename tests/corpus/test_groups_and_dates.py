@@ -187,3 +187,4 @@ def test_each_fold_and_each_search_trains_on_what_came_before(cli):
     cli(*command)
     assert len(read_csv(Path("results/cv/predictions.csv"))) == 80
     assert "keeps them in order" in cli(*command, "--repeats", 2, status=2).err
+    assert "use `cv`" in cli("replicate", *command[2:6], status=2).err

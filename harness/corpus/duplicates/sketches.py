@@ -18,7 +18,7 @@ from harness.parallel.processes import shares, side_by_side
 _HEAD, _TAIL = 200, 80  # characters; the middle of a longer text is not sketched
 _SHINGLE_BYTES, _SKETCH_SIZE = 12, 24
 _MULTIPLIERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
-_TEXTS_AT_ONCE = 256  # so that their hashes stay in the processor's cache
+_TEXTS_AT_ONCE, _SAMPLES_AT_ONCE = 256, 2**16  # so that they stay in the processor's cache
 _NEIGHBOURS = 3  # of the texts with one shingle, each is paired with so many
 _LOST_TO_EDITS = 34  # the shingles that two changed words take away
 _FEWEST_SHARED, _SHARE_OF_EXPECTED = 2, 0.4
@@ -45,11 +45,19 @@ class Sketches(NamedTuple):
         """
         bits = np.uint64(len(order).bit_length())
         low_bits = np.uint64(2 ** int(bits) - 1)
-        positions = np.full(len(self.sizes), low_bits)
+        positions = np.full(len(self.sizes), low_bits, np.uint32)
         positions[order] = np.arange(len(order))
-        positions = np.repeat(positions, self.sizes)
-        samples = (self.hashes & ~low_bits | positions)[positions != low_bits]
-        pairs = _pairs_by_shingle(samples, bits, low_bits)
+        samples = self.hashes & ~low_bits
+        samples |= np.repeat(positions, self.sizes)
+        samples[np.repeat(positions == low_bits, self.sizes)] = 0  # equal samples make no pair
+        samples.sort()
+        pairs = np.concatenate(
+            [
+                _pairs_by_shingle(samples[start:], bits, low_bits)
+                for start in range(0, len(samples) + 1, _SAMPLES_AT_ONCE)
+            ]
+        )
+        pairs.sort()
         repeated = pairs[_FEWEST_SHARED - 1 :][
             pairs[_FEWEST_SHARED - 1 :] == pairs[: 1 - _FEWEST_SHARED]
         ]
@@ -95,9 +103,8 @@ def _sampling_rates(shingles: Array) -> Array:
 
 
 def _pairs_by_shingle(samples: Array, bits: np.uint64, low_bits: np.uint64) -> Array:
-    """A sorted entry for each shingle that two texts share. A sample's low bits are its text."""
-    samples.sort()
-    differences = samples[1:] ^ samples[:-1]
+    """The pairs of texts that the first sorted samples make. A sample's low bits are its text."""
+    differences = samples[1 : _SAMPLES_AT_ONCE + 1] ^ samples[:-1][:_SAMPLES_AT_ONCE]
     places = np.flatnonzero((differences <= low_bits) & (differences != 0))
     pairs = []
     for distance in range(1, _NEIGHBOURS + 1):
@@ -106,4 +113,4 @@ def _pairs_by_shingle(samples: Array, bits: np.uint64, low_bits: np.uint64) -> A
         has_same_hash = (own ^ other) <= low_bits
         places = places[has_same_hash]
         pairs.append((own[has_same_hash] & low_bits) << bits | other[has_same_hash] & low_bits)
-    return np.sort(np.concatenate(pairs))
+    return np.concatenate(pairs)
