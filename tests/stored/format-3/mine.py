@@ -1,0 +1,3 @@
+def ending(review):
+    """The last four words."""
+    return review.words[-4:]
