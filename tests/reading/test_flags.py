@@ -289,12 +289,12 @@ def test_the_group_column_can_be_the_ids_or_a_filter():
 
 @pytest.mark.parametrize("form", ["xlsx", "parquet", "DataFrame"])
 @pytest.mark.parametrize("when", [date(2024, 3, 1), datetime(2024, 3, 1, 10, 30)])
-def test_dates_arrive_as_iso_text(form, when):
+def test_typed_dates_keep_their_time(form, when):
     reviews = frame(["pos", "neg"], written=[when])
     file = (
         as_options({"corpus": reviews}).data["corpus"]
         if form == "DataFrame"
         else save(reviews, f"a.{form}")
     )
-    [cell] = set(read(file, time_column="written").parts["train"].metadata["time"])
-    assert datetime.fromisoformat(cell) == datetime.fromisoformat(when.isoformat())
+    times = read(file, time_column="written").parts["train"].times
+    assert set(times) == {pd.Timestamp(when).timestamp()}
