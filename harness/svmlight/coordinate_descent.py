@@ -4,11 +4,11 @@ From zero, SVMlight's time grows with the square of the examples. This is dual c
 with shrinking (Hsieh et al. 2008), and the method of multipliers for the bias.
 """
 
-import numba
 import numpy as np
 
 from harness.arrays import Array, Sparse, squared_lengths
 from harness.parallel import cancellation
+from harness.storage.compiled import compiled
 
 _TOLERANCE = 3e-4  # a little under SVMlight's own, so that it has hardly a step to take
 _MOST_PASSES = 1000  # over all the data, or as much work on parts of it
@@ -71,7 +71,7 @@ class _Descent:
         return float(abs(step))
 
 
-@numba.njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@compiled
 def _sweep(
     row_starts: Array,
     columns: Array,
