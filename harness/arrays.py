@@ -100,16 +100,31 @@ def distinct(values: Array) -> Array:
     return ordered[run_starts(ordered)]
 
 
-def keep_columns(matrix: Sparse, columns: Array) -> Sparse:
-    """`matrix[:, columns]` for ascending columns, in a time independent of the matrix's width."""
-    places = np.searchsorted(columns, matrix.indices)
-    is_kept = np.append(columns, -1)[places] == matrix.indices
-    parts = matrix.data[is_kept], places[is_kept], offsets(is_kept)[matrix.indptr]
-    return type(matrix)(parts, (matrix.shape[0], len(columns)))
+def unique(values: Array) -> tuple[Array, Array]:
+    """The sorted distinct values of some whole numbers from 0, and each number's index there."""
+    bits = len(values).bit_length()
+    if int(values.max(initial=0)).bit_length() + bits > 64:
+        found, indices = np.unique(values, return_inverse=True)
+        return found, indices.astype(np.int32)
+    ordered, places = _sorted_with_places(values, bits)
+    starts, indices = run_starts(ordered), np.empty(len(values), np.int32)
+    runs = np.arange(len(starts), dtype=np.int32)
+    indices[places] = np.repeat(runs, np.diff(starts, append=len(values)))
+    return ordered[starts].view(np.int64), indices
 
 
-def squared_lengths(matrix: Sparse) -> Array:
-    """Each row's squared Euclidean length."""
-    sums, is_filled = np.zeros(matrix.shape[0]), np.diff(matrix.indptr) > 0
-    sums[is_filled] = np.add.reduceat(matrix.data**2, matrix.indptr[:-1][is_filled], dtype=float)
-    return sums
+def largest_first(counts: Array) -> Array:
+    """The order of some counts from the largest to the smallest. Equal ones keep their order."""
+    return _sorted_with_places(counts.max(initial=0) - counts, len(counts).bit_length())[1]
+
+
+def _sorted_with_places(values: Array, bits: int) -> tuple[Array, Array]:
+    """Sort with each value's place in its low bits, which is ten times as fast as `argsort`."""
+    packed = values.astype(np.uint64)
+    packed <<= bits
+    packed |= np.arange(len(values), dtype=np.uint32)
+    packed.sort()
+    places = packed.astype(np.uint32)
+    places &= 2**bits - 1
+    packed >>= bits
+    return packed, places

@@ -11,8 +11,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from harness import limits
-from harness.arrays import Array, Sparse, distinct, keep_columns
+from harness.arrays import Array, Sparse, distinct
 from harness.parallel.processes import cores
+from harness.sparse import keep_columns
 from harness.svmlight.binaries import is_complete
 from harness.svmlight.model import Hyperplane
 from harness.svmlight.options import Kernel, LearnOptions, Signed

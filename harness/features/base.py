@@ -1,20 +1,24 @@
 """The base class of feature sets. Its blocks form one matrix, with the commonest terms first."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from operator import methodcaller
 from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
 
-from harness.arrays import Array, Arrays, Sparse
+from harness.arrays import Array, Arrays, Sparse, largest_first
 from harness.corpus.reviews import Reviews
 from harness.downloads.pins import OPINION_LEXICON, STOP_WORDS, SUBJECTIVITY, TAGGER, VADER, Pin
 from harness.errors import TooLittleData
 from harness.features.blocks import Block, SideBySide, Term
 from harness.features.cleaning import Cleaning
 from harness.features.weighting import inverse_document_frequency, scale_rows
+from harness.parallel.threads import map_in_order
+from harness.sparse import renumbered, sort_rows, stacked
 from harness.text.documents import Collection, Documents
 
 # Rounded values keep feature files short and readable. Saved models round in the same way.
@@ -55,6 +59,21 @@ class FittedFeatures:
 
     def transform(self, documents: Documents) -> Sparse:
         """A row for each document, and a column for each feature."""
+        return stacked(self.batches(documents))
+
+    def batches(self, documents: Documents) -> Iterator[Sparse]:
+        """The rows of `transform`, a few at a time."""
+        # A pretrained model makes batches of its own.
+        parts = [documents] if self.definition.is_pretrained else documents.batches()
+        return map_in_order(self._vectors, parts, documents.collection.threads)
+
+    def unweighted(self, documents: Documents) -> Sparse:
+        """The blocks' values, in the features' order."""
+        matrix = renumbered(self.blocks.transform(documents), self._new_columns, len(self))
+        sort_rows(matrix)
+        return matrix
+
+    def _vectors(self, documents: Documents) -> Sparse:
         matrix = self.unweighted(documents)
         if self.idf is not None:
             matrix.data *= self.idf.take(matrix.indices)
@@ -62,15 +81,16 @@ class FittedFeatures:
             scale_rows(matrix, 1)
         if (matrix.data != 1).any():
             matrix.data[:] = matrix.data.astype(float).round(_DECIMALS)
-            matrix.eliminate_zeros()
+            if not matrix.data.all():
+                matrix.eliminate_zeros()
         return matrix
 
-    def unweighted(self, documents: Documents) -> Sparse:
-        """The blocks' values, in the features' order."""
-        matrix = self.blocks.transform(documents)
-        if not np.array_equal(self.column_order, np.arange(matrix.shape[1])):
-            matrix = matrix[:, self.column_order]
-        return matrix.tocsc().tocsr()  # sorts each row's ids, sooner than sort_indices does
+    @cached_property
+    def _new_columns(self) -> Array:
+        """For each of the blocks' columns, its feature, or -1 if it is cut off."""
+        columns = np.full(len(self.blocks.totals), -1, np.int32)
+        columns[self.column_order] = np.arange(len(self))
+        return columns
 
     def names(self, columns: Array | slice = slice(None)) -> list[str]:
         """The terms that these features stand for; by default, all."""
@@ -173,10 +193,12 @@ class FeatureSet(ABC):
     def fit(self, training: Reviews, cutoff_documents: Documents | None = None) -> FittedFeatures:
         """Choose the features. Cut-offs count in training, unless `cutoff_documents` is given."""
         counted_in = cutoff_documents or training.documents
-        blocks = SideBySide([block.fit(training, counted_in) for block in self.blocks()])
+        threads = training.documents.collection.threads if training.documents.is_large else 1
+        fit_block = methodcaller("fit", training, counted_in)
+        blocks = SideBySide(list(map_in_order(fit_block, self.blocks(), threads)))
         if not len(blocks.totals):
             raise TooLittleData(self.why_empty())
-        commonest_first = np.argsort(-blocks.totals, kind="stable")[: self.max_features]
+        commonest_first = largest_first(blocks.totals)[: self.max_features]
         fitted = FittedFeatures(self, blocks, commonest_first.astype(np.int32))
         if not self.tfidf:
             return fitted

@@ -1,6 +1,6 @@
 """A block is one group of a feature set's columns: fitted on training reviews, applied to any."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -13,7 +13,6 @@ from harness.corpus.reviews import Reviews
 from harness.downloads.pins import Pin
 from harness.features.counts import Vocabulary
 from harness.features.cutoffs import Selection, TermKind
-from harness.storage.hashing import digest
 from harness.text.documents import Documents
 
 Term = tuple[TermKind, str]
@@ -66,10 +65,7 @@ class TermBlock:
 
     def fit(self, training: Reviews, cutoff_documents: Documents) -> "FittedTerms":
         counts, columns, totals = self.selection.choose(cutoff_documents)
-        fitted = FittedTerms(self, counts.vocabulary(columns), totals)
-        # In this collection the terms need not be looked up, since they were just found there.
-        cutoff_documents.collection.cached(fitted.lookup_key, lambda: columns.astype(np.int32))
-        return fitted
+        return FittedTerms(self, counts.vocabulary(columns), totals)
 
     def restore(self, arrays: Arrays) -> "FittedTerms":
         return FittedTerms(self, Vocabulary.from_arrays(arrays), arrays["totals"])
@@ -83,18 +79,9 @@ class FittedTerms:
     vocabulary: Vocabulary
     totals: Array
 
-    @cached_property
-    def lookup_key(self) -> Hashable:
-        """The key under which a collection caches the columns of this vocabulary's terms."""
-        saved = self.vocabulary.to_arrays()
-        terms = self.block.selection.terms
-        return terms, digest(saved["words"].tobytes(), saved["parts"].tobytes())
-
     def transform(self, documents: Documents) -> Sparse:
-        collection = documents.collection
-        counts = self.block.selection.terms.counts(collection)
-        columns = collection.cached(self.lookup_key, lambda: counts.columns(self.vocabulary))
-        return counts.vectors(documents.rows, columns, self.block.counts)
+        counts = self.block.selection.terms.counts(documents.collection)
+        return counts.vectors(documents.rows, self.vocabulary, self.block.counts)
 
     def names(self, columns: Array) -> list[str]:
         return self.vocabulary.terms(columns)

@@ -4,19 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
+from weakref import WeakKeyDictionary
 
 import numpy as np
-import scipy
 
 from harness import arrays
-from harness.arrays import Array, Arrays, Sparse, offsets, run_starts, spread
+from harness.arrays import Array, Arrays, Sparse, largest_first, offsets, run_starts, unique
 from harness.errors import HarnessError
+from harness.sparse import from_rows, renumbered, row_keys
 from harness.text.tokens import Tokens
 
-_DOCUMENTS_AT_ONCE = 512
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Vocabulary:
     """A list of terms that is independent of any corpus's word ids."""
 
@@ -50,31 +49,26 @@ class Vocabulary:
 class Counts:
     """How often each term of one length occurs in each document of a collection."""
 
-    words: list[str]
+    words: list[str]  # in the order of their code points
     length: int  # words in a term
     keys: Array  # ascending; a term's key has its words' indices as digits, in base len(words)
-    matrix: Sparse  # documents by terms, and one empty column for terms that do not occur
+    matrix: Sparse  # documents by terms
 
     def totals(self, rows: Array) -> Array:
         """Occurrences of each term in some documents."""
         chosen = np.zeros(self.matrix.shape[0], np.int32)
         chosen[rows] = 1
-        return np.asarray(chosen @ self.matrix)[:-1]
+        return np.asarray(chosen @ self.matrix)
 
-    def vectors(self, rows: Array, columns: Array, as_counts: bool) -> Sparse:
-        """Some documents' counts of some terms, or else their presence."""
-        matrix = self.matrix[rows][:, columns]
-        if as_counts:
-            matrix.data = matrix.data.astype(np.float32)
-        else:
-            matrix.data = np.ones(matrix.nnz, np.float32)
+    def vectors(self, rows: Array, vocabulary: Vocabulary, as_counts: bool) -> Sparse:
+        """Some documents' counts of a vocabulary's terms, or else their presence."""
+        matrix = self._counts_of(rows, vocabulary)
+        matrix.data = matrix.data.astype(np.float32) if as_counts else np.ones(matrix.nnz, "f4")
         return matrix
 
     def commonest_first(self, columns: Array, totals: Array) -> Array:
-        """Sort columns by their totals, and equal ones by their terms' code points."""
-        ranks = self._ranks[self._parts(columns)] @ self._place_values
-        by_name = columns[np.argsort(ranks)]
-        return np.asarray(by_name[np.argsort(-totals[by_name], kind="stable")])
+        """Sort ascending columns by their totals, and so equal ones by their terms."""
+        return np.asarray(columns[largest_first(totals[columns])])
 
     def has_word(self, columns: Array, test: Callable[[str], bool]) -> Array:
         """For each of these terms, whether any of its words passes the test."""
@@ -83,90 +77,106 @@ class Counts:
 
     def vocabulary(self, columns: Array) -> Vocabulary:
         """The vocabulary of these columns. It is renumbered, so other words leave no trace."""
-        parts = self._ranks[self._parts(columns)]
-        is_used = np.bincount(parts.ravel(), minlength=len(self.words)) > 0
-        words = [self.words[n] for n in self._in_order[is_used].tolist()]
-        return Vocabulary(words, (np.cumsum(is_used, dtype=np.int32) - 1)[parts])
+        parts, is_used = self._parts(columns), np.zeros(len(self.words), bool)
+        is_used[parts] = True
+        new_indices = np.cumsum(is_used, dtype=np.int32) - 1
+        vocabulary = Vocabulary(self._word_array[is_used].tolist(), new_indices.take(parts))
+        # Its terms were just found here, so they need not be looked up.
+        self._known_places[vocabulary] = self._inverse(columns, np.arange(len(columns)))
+        return vocabulary
 
-    def columns(self, vocabulary: Vocabulary) -> Array:
-        """The matrix's column for each of a vocabulary's terms, or the empty last one."""
+    def places(self, vocabulary: Vocabulary) -> Array:
+        """For each term here, its index in a vocabulary, or -1 if it is not in there."""
+        if vocabulary not in self._known_places:
+            self._known_places[vocabulary] = self._inverse(*self._look_up(vocabulary))
+        return self._known_places[vocabulary]
+
+    def _counts_of(self, rows: Array, vocabulary: Vocabulary) -> Sparse:
+        return renumbered(self.matrix[rows], self.places(vocabulary), len(vocabulary))
+
+    def _look_up(self, vocabulary: Vocabulary) -> tuple[Array, Array]:
+        """The columns of a vocabulary's terms that occur here, and those terms' indices."""
         known = np.fromiter(map(self._indices.get, vocabulary.words, repeat(-1)), np.int64)
-        parts = known[vocabulary.parts]
-        keys = np.where((parts >= 0).all(axis=1), parts @ self._place_values, -1)
+        parts = known.take(vocabulary.parts)
+        terms = np.flatnonzero((parts >= 0).all(axis=1))
+        keys = parts[terms] @ len(self.words) ** np.arange(self.length)[::-1]
         order = np.argsort(keys)  # searching in order is far kinder to the cache
-        columns = np.empty_like(order)
-        columns[order] = np.searchsorted(self.keys, keys[order])
-        found = columns < len(self.keys)
-        found[found] = self.keys[columns[found]] == keys[found]
-        return np.where(found, columns, len(self.keys)).astype(np.int32)
+        terms, keys = terms[order], keys[order]
+        columns = np.searchsorted(self.keys, keys)
+        is_found = np.append(self.keys, -1)[columns] == keys
+        return columns[is_found], terms[is_found]
+
+    def _inverse(self, columns: Array, indices: Array) -> Array:
+        places = np.full(len(self.keys), -1, np.int32)
+        places[columns] = indices
+        return places
+
+    @cached_property
+    def _known_places(self) -> WeakKeyDictionary[Vocabulary, Array]:
+        return WeakKeyDictionary()
 
     @cached_property
     def _indices(self) -> dict[str, int]:
         return dict(zip(self.words, range(len(self.words))))
 
     @cached_property
-    def _in_order(self) -> Array:
-        return np.array(sorted(range(len(self.words)), key=self.words.__getitem__), int)
-
-    @cached_property
-    def _ranks(self) -> Array:
-        return np.argsort(self._in_order)
-
-    @property
-    def _place_values(self) -> Array:
-        return np.asarray(max(len(self.words), 1) ** np.arange(self.length)[::-1])
+    def _word_array(self) -> Array:
+        return np.array(self.words, object)
 
     def _parts(self, columns: Array) -> Array:
-        return np.asarray(self.keys[columns, None] // self._place_values % max(len(self.words), 1))
+        """For each of these terms, the indices of its words."""
+        keys, parts = self.keys[columns], np.empty((len(columns), self.length), np.int32)
+        for place in reversed(range(1, self.length)):
+            keys, parts[:, place] = np.divmod(keys, len(self.words))
+        parts[:, 0] = keys
+        return parts
 
 
 def count(tokens: Tokens, length: int, around: Array | None = None) -> Counts:
     """Count the n-grams within sentences. With the mask `around`, only those that include one."""
-    if length == 1:
-        return _count_words(tokens)
-    keys, documents = _occurrences(tokens, length, around)
-    bits = len(tokens.documents).bit_length()
-    original = None
-    if len(tokens.words.names) ** length << bits >= 2**63:
-        original, keys = np.unique(keys, return_inverse=True)
-    # With the document in its low bits, one sort puts the keys in a sparse matrix's order.
-    keys <<= bits
-    keys |= documents
-    del documents
-    keys.sort()
-    keys, occurrences = _runs(keys)
-    rows = keys.astype(np.int32) & (2**bits - 1)
-    keys >>= bits
-    starts = run_starts(keys)
-    distinct = keys[starts] if original is None else original
-    bounds = np.append(starts, [len(keys)] * 2).astype(np.int32)
-    del keys, starts
-    matrix = scipy.sparse.csc_array(
-        (occurrences, rows, bounds), (len(tokens.documents) - 1, len(distinct) + 1)
-    )
-    return Counts(tokens.words.names, length, distinct, matrix.tocsr())
+    words = tokens.words.in_order()
+    base = len(words.names)
+    keys, ids, bounds = np.arange(base), words.ids, tokens.documents
+    if base**length >= 2**63:
+        raise HarnessError(f"{base:,} distinct words are too many for terms of {length} words.")
+    if length > 1:
+        is_start = _starts(tokens, length, around)
+        ids = ids[is_start]
+        bounds = bounds - np.searchsorted(np.flatnonzero(~is_start), bounds)
+        # The n-grams grow by a word at a time, and are numbered anew so that their ids stay small.
+        for step in range(1, length):
+            longer = ids * np.int64(base)
+            longer += words.ids[step:][is_start[:-step]]
+            longer, ids = unique(longer)
+            keys = keys[longer // base] * base + longer % base
+    return Counts(words.names, length, keys, _by_document(ids, bounds, len(keys)))
 
 
-def _count_words(tokens: Tokens) -> Counts:
-    """Count unigrams. They have ids already, so documents can be sorted in small batches."""
-    names, ids = tokens.words.names, tokens.words.ids
-    is_used = np.zeros(len(names), bool)
-    is_used[ids] = True
-    column_of, bits = np.cumsum(is_used, dtype=np.uint32) - np.uint32(1), len(names).bit_length()
-    columns, occurrences, sizes = [np.empty(0, np.int32)], [np.empty(0, np.int8)], []
-    step = min(2 ** (32 - bits), _DOCUMENTS_AT_ONCE)
-    for first in range(0, len(tokens.documents) - 1, step):
-        bounds = tokens.documents[first : first + step + 1]
-        firsts = np.arange(len(bounds) - 1, dtype=np.uint32) << bits
-        keys = column_of.take(ids[bounds[0] : bounds[-1]]) | spread(firsts, bounds)
+def _starts(tokens: Tokens, length: int, around: Array | None) -> Array:
+    """A mask of the tokens at which an n-gram begins."""
+    is_start = np.ones(len(tokens), bool) if around is None else around.copy()
+    if around is not None:
+        for step in range(1, length):
+            is_start[:-step] |= around[step:]
+    for step in range(1, length):
+        is_start[tokens.sentences[tokens.sentences >= step] - step] = False
+    return is_start
+
+
+def _by_document(ids: Array, bounds: Array, width: int) -> Sparse:
+    """A matrix of how often each id occurs between each two bounds."""
+    bits = width.bit_length()
+    columns, occurrences = [np.empty(0, np.int32)], [np.empty(0, np.int8)]
+    sizes = [np.empty(0, int)]
+    for rows, keys in row_keys(ids, bounds, bits):
         keys.sort()
         keys, counts = _runs(keys)
+        row_starts = np.searchsorted(keys, np.arange(len(rows), dtype=np.uint32) << bits)
         columns.append((keys & (2**bits - 1)).view(np.int32))
         occurrences.append(counts)
-        sizes += np.diff(np.searchsorted(keys, firsts), append=len(keys)).tolist()
-    parts = np.concatenate(occurrences), np.concatenate(columns), offsets(sizes).astype(np.int32)
-    matrix = scipy.sparse.csr_array(parts, (len(sizes), int(is_used.sum()) + 1))
-    return Counts(names, 1, np.flatnonzero(is_used), matrix)
+        sizes.append(np.diff(row_starts, append=len(keys)))
+    row_starts = offsets(np.concatenate(sizes))
+    return from_rows(np.concatenate(occurrences), np.concatenate(columns), row_starts, width)
 
 
 def _runs(ordered: Array) -> tuple[Array, Array]:
@@ -177,19 +187,3 @@ def _runs(ordered: Array) -> tuple[Array, Array]:
     lengths[-1:] = len(ordered) - starts[-1:]
     # All counts stay in memory, so they take the fewest bytes that hold them.
     return ordered[starts], lengths.astype(np.min_scalar_type(-1 - int(lengths.max(initial=0))))
-
-
-def _occurrences(tokens: Tokens, length: int, around: Array | None) -> tuple[Array, Array]:
-    ids, base = tokens.words.ids, len(tokens.words.names)
-    if base**length >= 2**63:
-        raise HarnessError(f"{base:,} distinct words are too many for terms of {length} words.")
-    keys, documents = ids.astype(np.int64), tokens.document_numbers()
-    fits = np.ones(len(ids), bool) if around is None else around.copy()
-    for step in range(1, length):
-        keys *= base
-        keys[:-step] += ids[step:]
-        if around is not None:
-            fits[:-step] |= around[step:]
-    for step in range(1, length):
-        fits[tokens.sentences[tokens.sentences >= step] - step] = False
-    return keys[fits], documents[fits]

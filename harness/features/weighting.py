@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.arrays import Array, Arrays, Sparse, spread, squared_lengths
+from harness.arrays import Array, Arrays, Sparse, spread
 from harness.corpus.reviews import Reviews
 from harness.downloads.pins import OPINION_LEXICON, Pin
 from harness.features.blocks import SideBySide, Term, TermBlock
 from harness.features.counts import Vocabulary
 from harness.features.resources.lexicons import opinion_words
 from harness.labels.classes import Classes
+from harness.parallel import cancellation
+from harness.sparse import squared_lengths
 from harness.text.documents import Documents
 
 _SMOOTHING = 0.5
@@ -40,9 +42,7 @@ class WeightedBlock:
     def fit(self, training: Reviews, cutoff_documents: Documents) -> "WeightedTerms":
         parts = [block.fit(training, cutoff_documents) for block in self.terms]
         terms = SideBySide(parts)
-        presence = terms.transform(training.documents)
-        is_of_class = training.labels == np.arange(len(training.classes))[:, None]
-        counts = np.array([row.astype(np.float32) @ presence for row in is_of_class], float)
+        counts = _document_frequencies(terms, training)
         weights = _log_ratios(counts, training.classes) ** self.power
         if self.idf:
             weights *= inverse_document_frequency(counts.sum(axis=0), len(training)) ** self.idf
@@ -85,6 +85,19 @@ class WeightedTerms:
         return self.terms.to_arrays() | {"weights": self.weights}
 
 
+def _document_frequencies(terms: SideBySide, training: Reviews) -> Array:
+    """For each class and term, the number of training reviews of the class that have the term."""
+    width, first = len(terms.totals), 0
+    counts = np.zeros(len(training.classes) * width, np.int32)
+    for batch in training.documents.batches():
+        cancellation.check()
+        presence, labels = terms.transform(batch), training.labels[first : first + len(batch)]
+        cells = spread(labels.astype(np.intp) * width, presence.indptr) + presence.indices
+        np.add.at(counts, cells, np.int32(1))
+        first += len(batch)
+    return counts.reshape(len(training.classes), width)
+
+
 def _log_ratios(counts: Array, classes: Classes) -> Array:
     """Each term's absolute log-count ratio, averaged over the binary problems."""
     sides = [counts[1]] if len(classes) == 2 else list(counts)
@@ -111,4 +124,4 @@ def scale_rows(matrix: Sparse, length: float) -> None:
 
 def _has_opinion_word(vocabulary: Vocabulary) -> Array:
     is_listed = np.fromiter(map(opinion_words().__contains__, vocabulary.words), bool)
-    return np.asarray(is_listed[vocabulary.parts].any(axis=1))
+    return np.asarray(np.logical_or.reduce(is_listed.take(vocabulary.parts.T)))

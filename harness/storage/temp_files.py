@@ -29,7 +29,8 @@ class TempFile:
     def moved(cls, path: Path, folder: Path | None) -> Self:
         """Rename a file inside `folder` to a new temporary file."""
         temporary = cls(folder=folder)
-        os.replace(path, temporary.path)
+        temporary.path.unlink()  # ext4 writes a file out to the disk before it replaces another
+        path.rename(temporary.path)
         if temporary._is_private:
             temporary.path.chmod(0o600)
         return temporary

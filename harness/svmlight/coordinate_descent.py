@@ -6,8 +6,9 @@ with shrinking (Hsieh et al. 2008), and the method of multipliers for the bias.
 
 import numpy as np
 
-from harness.arrays import Array, Sparse, squared_lengths
+from harness.arrays import Array, Sparse
 from harness.parallel import cancellation
+from harness.sparse import squared_lengths
 from harness.storage.compiled import compiled
 
 _TOLERANCE = 3e-4  # a little under SVMlight's own, so that it has hardly a step to take

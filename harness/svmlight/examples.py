@@ -8,6 +8,7 @@ import numpy as np
 
 from harness.arrays import Array, Sparse, distinct
 from harness.errors import HarnessError
+from harness.sparse import row_batches, row_ranges
 
 HIGHEST_ID = 99_999_999
 # SVMlight squares values in single precision, and silently goes wrong where that overflows.
@@ -15,7 +16,6 @@ LARGEST_VALUE = 1e15
 
 OTHER_FIELDS = ("qid:", "sid:", "cost:")  # a line may have these beside its features
 
-_VALUES_AT_ONCE = 2**18
 _STEPS = 10**5  # in one unit
 
 
@@ -50,14 +50,14 @@ def format_examples(
         raise HarnessError("A comment in an SVMlight file cannot hold a line break.")
     # Each id and each distinct value is spelled once; lines are gathered from those spellings,
     # whose padding is then deleted.
-    values, places = _distinct_values(matrix.data)
+    values, places = _distinct_values(matrix)
     spelled_values = np.array([f":{v}".removesuffix(".0") for v in map(str, values)], "S")
     spelled_ids = _spell_ids(matrix.shape[1])
     cell = np.dtype([("id", spelled_ids.dtype), ("value", spelled_values.dtype)])
     starts = _spell_labels(labels)
     if costs is not None:
         starts = [b"%s cost:%r" % pair for pair in zip(starts, costs.tolist())]
-    for first, last in _batches(matrix.indptr):
+    for first, last in row_ranges(matrix.indptr):
         start, end = matrix.indptr[first], matrix.indptr[last]
         cells = np.empty(end - start, cell)
         cells["id"] = spelled_ids.take(matrix.indices[start:end])
@@ -87,9 +87,9 @@ def parse_example(line: str) -> Example:
     return Example(float(label), ids, values, comment.strip())
 
 
-def _distinct_values(data: Array) -> tuple[Array, Callable[[Array], Array]]:
+def _distinct_values(matrix: Sparse) -> tuple[Array, Callable[[Array], Array]]:
     """The distinct values, and a function that gives the places of values among them."""
-    values = distinct(data)
+    values = distinct(np.concatenate([distinct(batch.data) for batch in row_batches(matrix)]))
 
     def steps(some: Array) -> Array:
         return np.asarray(np.rint((some - values[0]) * _STEPS).astype(np.intp))
@@ -115,8 +115,3 @@ def _spell_ids(count: int) -> Array:
         characters[:, width - place] = (ids % 10 + ord("0")) * (ids > 0)
         ids //= 10
     return characters.view(f"S{width + 1}").ravel()
-
-
-def _batches(row_starts: Array) -> Iterator[tuple[int, int]]:
-    cuts = np.searchsorted(row_starts, np.arange(0, row_starts[-1], _VALUES_AT_ONCE))
-    return pairwise(sorted({0, *cuts.tolist(), len(row_starts) - 1}))

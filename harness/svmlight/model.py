@@ -10,6 +10,7 @@ import scipy
 
 from harness.arrays import Array, Sparse
 from harness.parallel import cancellation
+from harness.sparse import product, row_batches, weighted_sum
 
 _HEADER_LINES = 11
 _POLYNOMIAL, _RBF = 1, 2
@@ -24,11 +25,13 @@ class Hyperplane(NamedTuple):
 
     def scores(self, matrix: Sparse) -> Array:
         """A score for each row."""
-        return np.asarray(matrix @ self.weights + self.bias)
+        return np.asarray(product(matrix, self.weights) + self.bias)
 
     def magnitudes(self, matrix: Sparse) -> Array:
         """For each row, the sum of the absolute terms of its score. It bounds rounding error."""
-        return np.asarray(abs(matrix) @ np.abs(self.weights) + abs(self.bias))
+        weights = np.abs(self.weights)
+        sums = [abs(batch) @ weights for batch in row_batches(matrix)]
+        return np.asarray(np.concatenate(sums) + abs(self.bias))
 
 
 class KernelParameters(NamedTuple):
@@ -108,7 +111,7 @@ class Solution(NamedTuple):
 
     def hyperplane(self, matrix: Sparse, scale: float = 1) -> Hyperplane:
         """The model as a weight vector, for a kernel that is a scaled dot product."""
-        return Hyperplane(scale * (self.multipliers @ matrix), self.bias)
+        return Hyperplane(scale * weighted_sum(matrix, self.multipliers), self.bias)
 
 
 def read_model(lines: Iterator[bytes], names: Sequence[str]) -> Solution:

@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.arrays import Array, Sparse, distinct, squared_lengths
+from harness.arrays import Array, Sparse, distinct
 from harness.errors import HarnessError, TooLittleData
 from harness.parallel import cancellation
+from harness.sparse import squared_lengths
 from harness.storage.temp_files import TempFile
 from harness.svmlight import process
 from harness.svmlight.examples import canonical, format_examples, relabelled

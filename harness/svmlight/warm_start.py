@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from harness.arrays import Array, Sparse, distinct, squared_lengths
+from harness.arrays import Array, Sparse, distinct
+from harness.sparse import squared_lengths
 from harness.svmlight.options import LearnOptions
 
 _LARGE_FROM_EXAMPLES = 2_500  # so that a class's models are exactly those of SVMlight by hand

@@ -1,16 +1,18 @@
 """Texts that are tokenised and tagged once, however many splits and classifiers use them."""
 
-import threading
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, TypeVar, cast
+from itertools import pairwise
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
 from harness import limits
 from harness.arrays import Array
 from harness.errors import HarnessError
+from harness.parallel.memo import Memo
+from harness.parallel.processes import cores
 from harness.storage.hashing import digest
 from harness.text import tagger
 from harness.text.tokeniser import tokenise, tokenise_on_all_cores
@@ -18,7 +20,7 @@ from harness.text.tokens import Column, Tokens, number, numbering
 
 T = TypeVar("T")
 
-_CHARACTERS_AT_ONCE = 2**23
+_CHARACTERS_AT_ONCE, _LARGE_FROM_CHARACTERS = 2**19, 2**23
 
 
 @dataclass(eq=False)
@@ -31,9 +33,9 @@ class Collection:
     ids: Sequence[str]
     texts: Sequence[str]
     cuts_scripts: bool = True  # as `tokenise` takes it
-    _known: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+    threads: int = 1  # that may work on its features at once
+    _memo: Memo = field(default_factory=Memo)
     _for_workers: set[Hashable] = field(default_factory=set, repr=False)
-    _locks: dict[Hashable, threading.Lock] = field(default_factory=dict, repr=False)
 
     holds_text: ClassVar[bool] = True
 
@@ -44,10 +46,7 @@ class Collection:
         """
         if for_workers:
             self._for_workers.add(key)
-        with self._locks.setdefault(key, threading.Lock()):
-            if key not in self._known:
-                self._known[key] = work()
-            return cast(T, self._known[key])
+        return self._memo.get(key, work)
 
     @property
     def tokens(self) -> Tokens:
@@ -66,12 +65,16 @@ class Collection:
 
     def prepare(self, jobs: int | None) -> None:
         """Tokenise on several cores. This forks, so call it before any thread starts."""
+        self.threads = jobs or cores()
         self.cached("tokens", lambda: tokenise_on_all_cores(self.texts, jobs, self.cuts_scripts))
 
     def __getstate__(self) -> dict[str, Any]:
         """A worker gets the texts, and computes most other values for itself."""
-        known = {key: self._known[key] for key in self._for_workers}
-        return vars(self) | {"_known": known, "_locks": {}}
+        known = {key: self._memo.values[key] for key in self._for_workers}
+        return vars(self) | {"_memo": known}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _memo=Memo(state["_memo"]))
 
     def _tokenised(self) -> tuple[Tokens, Column | None]:
         return self.cached("tokens", lambda: tokenise(self.texts, self.cuts_scripts))
@@ -125,15 +128,28 @@ class Documents:
         """A new collection of only these documents. It reuses their tags if those are known."""
         whole = self.collection
         part = type(whole)(self.ids, self.texts, whole.cuts_scripts)
-        if tags := whole._known.get("tags"):
-            part._known["tags"] = Column(tags.names, tags.ids[whole.tokens.places_of(self.rows)])
+        if tags := whole._memo.values.get("tags"):
+            own = tags.ids[whole.tokens.places_of(self.rows)]
+            part.cached("tags", lambda: Column(tags.names, own))
         return part
 
-    def batches(self) -> list[slice]:
-        """Slices of the documents that are small enough to vectorise at once."""
-        count = sum(map(len, self.texts)) // _CHARACTERS_AT_ONCE + 1
-        size = len(self) // count + 1
-        return [slice(start, start + size) for start in range(0, max(len(self), 1), size)]
+    def batches(self) -> list["Documents"]:
+        """The documents in runs that are small enough to vectorise at once."""
+        ends = np.cumsum(self.lengths)
+        cuts = np.searchsorted(ends, np.arange(0, self.lengths.sum(), _CHARACTERS_AT_ONCE))
+        return [self[start:end] for start, end in pairwise([*sorted({0, *cuts.tolist()}), None])]
+
+    @property
+    def is_large(self) -> bool:
+        """Whether work on them takes long enough to be worth sharing among threads."""
+        return bool(self.lengths.sum() > _LARGE_FROM_CHARACTERS)
+
+    @property
+    def lengths(self) -> Array:
+        """The number of characters in each document."""
+        texts = self.collection.texts
+        whole = self.collection.cached("lengths", lambda: np.fromiter(map(len, texts), int))
+        return np.asarray(whole[self.rows])
 
     @cached_property
     def ids(self) -> list[str]:

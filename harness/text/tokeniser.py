@@ -4,22 +4,24 @@ Texts are split at white space into chunks, and each distinct chunk is tokenised
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from itertools import chain
 
 import numpy as np
 
 from harness.arrays import Array, distinct, offsets
 from harness.parallel.processes import shares, side_by_side
-from harness.text.markup import as_tagged, plain, word_and_tag
+from harness.sparse import from_rows
+from harness.text.chunks import LINE_END, Chunks, cut_into_chunks
+from harness.text.markup import word_and_tag
 from harness.text.tokens import Column, Tokens, number, numbering
 
 PUNCTUATION = '.,;:?!()"'
 LINK = r"""(?:https?://|www\.)[^\s"<>()]*[^\s"<>().,;:?!']"""
 
 # What a chunk can hold besides words. Their numbers come before any word's.
-_CHUNK_END, _SENTENCE_END, _LINE_END = _MARKS = ("\n", "", "\0")
+_CHUNK_END, _SENTENCE_END = "\n", ""
+_MARKS = _CHUNK_END, _SENTENCE_END, LINE_END
 _PIECE = re.compile(
     rf"""
       (?: (?<=[.!?]) | (?<=[.!?]["')]) ) (?![.,;:!?"')\d])   # matches nothing: a sentence's end
@@ -37,33 +39,35 @@ def tokenise(texts: Sequence[str], cuts_scripts: bool = True) -> tuple[Tokens, C
 
     Without `cuts_scripts`, all that is not ASCII counts as letters, as in models of format 1.
     """
-    chunks, plain_chunks, tagged_chunks, bounds = _cut_at_spaces(texts)
+    chunks = cut_into_chunks(texts)
     words, tags = numbering(*_MARKS, *_BRACKETS), numbering("")
-    spaced_chunks = map(_spaced, plain_chunks) if cuts_scripts else plain_chunks
-    pieces = number(_PIECE.findall("".join(chunk + _CHUNK_END for chunk in spaced_chunks)), words)
+    spaced_chunks = map(_spaced, chunks.plain) if cuts_scripts else chunks.plain
+    pieces = number(_PIECE.findall(_CHUNK_END.join([*spaced_chunks, ""])), words)
     is_end = pieces == words[_CHUNK_END]
     sizes, pieces = np.diff(np.flatnonzero(is_end), prepend=-1) - 1, pieces[~is_end]
-    is_raw = _is_raw(pieces, sizes, plain_chunks, len(tagged_chunks), chunks, bounds)
+    is_raw = _is_raw(pieces, sizes, chunks)
 
-    pairs = list(map(word_and_tag, tagged_chunks))
+    pairs = list(map(word_and_tag, chunks.tagged))
     piece_tags = np.append(np.zeros_like(pieces), number((tag for _, tag in pairs), tags))
     pieces = np.append(pieces, number((word.lower() for word, _ in pairs), words))
     sizes = np.append(sizes, np.ones(len(pairs), int))
     for name, bracket in _BRACKETS.items():
         pieces[pieces == words[name]] = words[bracket]
 
-    which, bounds = _expand(chunks, sizes, bounds)
-    ids = pieces.take(which)
-    is_word = ids >= len(_MARKS)
+    column = Column(list(words)[len(_MARKS) :], (pieces - len(_MARKS)).clip(0)).in_order()
+    pieces = np.where(pieces < len(_MARKS), ~pieces, column.ids)  # marks are below 0
+
+    ids, tag_ids, bounds = _expand(chunks, offsets(sizes), pieces, piece_tags)
+    is_word = ids >= 0
     marks = np.flatnonzero(~is_word)
     in_raw_text = is_raw[np.searchsorted(bounds, marks, side="right") - 1]
-    ends = (marks - np.arange(len(marks)))[in_raw_text | (ids[marks] == words[_LINE_END])]
+    ends = (marks - np.arange(len(marks)))[in_raw_text | (~ids[marks] == words[LINE_END])]
     tokens = Tokens(
-        Column(list(words)[len(_MARKS) :], ids[is_word] - len(_MARKS)),
+        Column(column.names, ids[is_word]),
         sentences=distinct(np.append(0, ends)),
         documents=bounds - np.searchsorted(marks, bounds),
     )
-    return tokens, Column(list(tags), piece_tags.take(which[is_word])) if pairs else None
+    return tokens, Column(list(tags), tag_ids[is_word].astype(np.int32)) if pairs else None
 
 
 def tokenise_on_all_cores(
@@ -79,12 +83,12 @@ def tokenise_on_all_cores(
     for (tokens, _), start in zip(parts, starts):
         sentences.append(start + tokens.sentences[1:])
         documents.append(start + tokens.documents[1:])
-    words = Column.joined(tokens.words for tokens, _ in parts)
+    words = Column.joined([tokens.words for tokens, _ in parts])
     joined = Tokens(words, np.concatenate(sentences), np.concatenate(documents))
     if all(tags is None for _, tags in parts):
         return joined, None
     return joined, Column.joined(
-        tags or Column([""], np.zeros(len(tokens), np.int32)) for tokens, tags in parts
+        [tags or Column([""], np.zeros(len(tokens), np.int32)) for tokens, tags in parts]
     )
 
 
@@ -93,44 +97,20 @@ def _spaced(chunk: str) -> str:
         return chunk
     from harness.text import scripts
 
-    return scripts.spaced(chunk, _LINE_END)
+    return scripts.spaced(chunk, LINE_END)
 
 
-def _cut_at_spaces(texts: Sequence[str]) -> tuple[Array, list[str], list[str], Array]:
-    """Every chunk's number, the distinct plain and tagged chunks, and each text's offset."""
-    plain_chunks, tagged_chunks = numbering(), numbering()
-    lengths, carries_tags = [], []
-
-    def cut(text: str) -> Iterator[int]:
-        text = plain(text)
-        tagged = as_tagged(text)
-        chunks = (tagged or text.lower()).replace("\n", f" {_LINE_END} ").split()
-        chunks.append(_LINE_END)
-        lengths.append(len(chunks))
-        carries_tags.append(tagged is not None)
-        return map((tagged_chunks if tagged else plain_chunks).__getitem__, chunks)
-
-    chunks = np.fromiter(chain.from_iterable(map(cut, texts)), np.int32)
-    if tagged_chunks:
-        chunks[np.repeat(carries_tags, lengths)] += len(plain_chunks)
-    return chunks, list(plain_chunks), list(tagged_chunks), offsets(lengths)
-
-
-def _is_raw(
-    pieces: Array, sizes: Array, names: list[str], tagged: int, chunks: Array, bounds: Array
-) -> Array:
+def _is_raw(pieces: Array, sizes: Array, chunks: Chunks) -> Array:
     """A mask of the raw texts. The others are tokenised already, with a sentence on each line."""
     is_glued = np.diff(offsets(pieces >= len(_MARKS))[offsets(sizes)]) > 1
-    stands_alone = np.fromiter(map(set(PUNCTUATION).__contains__, names), bool, len(names))
-    votes = np.append(is_glued.astype(np.int8) - stands_alone, np.zeros(tagged, np.int8))
-    return np.asarray(np.add.reduceat(votes.take(chunks), bounds[:-1], dtype=int) >= 0)
+    stands_alone = np.fromiter(map(set(PUNCTUATION).__contains__, chunks.plain), bool)
+    votes = np.append(is_glued.astype(np.int8) - stands_alone, np.zeros(len(chunks.tagged), "i1"))
+    return np.asarray(np.add.reduceat(votes[chunks.ids], chunks.bounds[:-1], dtype=np.int32) >= 0)
 
 
-def _expand(chunks: Array, sizes: Array, bounds: Array) -> tuple[Array, Array]:
-    """The pieces of all chunks in order, as indices, and each text's offset among them."""
-    lengths = sizes.astype(np.int32).take(chunks)
-    starts = np.zeros(len(chunks) + 1, np.int32)
-    np.cumsum(lengths, out=starts[1:])
-    which = np.repeat(offsets(sizes).astype(np.int32).take(chunks) - starts[:-1], lengths)
-    which += np.arange(len(which), dtype=np.int32)
-    return which, starts[bounds].astype(int)
+def _expand(chunks: Chunks, starts: Array, pieces: Array, tags: Array) -> tuple[Array, ...]:
+    """The pieces and tags of all chunks in order, and each text's offset among them."""
+    # As rows of a sparse matrix, each chunk's pieces are copied in one pass.
+    tags = tags.astype(np.min_scalar_type(tags.max(initial=0)))
+    rows = from_rows(tags, pieces, starts, 1)[chunks.ids]
+    return rows.indices, rows.data, rows.indptr[chunks.bounds].astype(int)

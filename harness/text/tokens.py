@@ -1,8 +1,9 @@
 """Tokens as columns of integer ids. All features and cleaning steps are array operations."""
 
 import itertools
+import operator
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,7 +17,7 @@ def numbering(*reserved: str) -> defaultdict[str, int]:
     return defaultdict(counter.__next__, {key: n for n, key in enumerate(reserved)})
 
 
-def number(keys: Iterable[str], numbers: defaultdict[str, int]) -> Array:
+def number(keys: Iterable[str], numbers: Mapping[str, int]) -> Array:
     """The number of each key, as an array."""
     return np.fromiter(map(numbers.__getitem__, keys), np.int32)
 
@@ -29,11 +30,21 @@ class Column:
     ids: Array
 
     @classmethod
-    def joined(cls, columns: Iterable["Column"]) -> "Column":
+    def joined(cls, columns: Sequence["Column"]) -> "Column":
         """Several columns, one after another."""
-        numbers = numbering()
+        names = sorted(dict.fromkeys(name for column in columns for name in column.names))
+        numbers = dict(zip(names, itertools.count()))
         ids = [number(column.names, numbers).take(column.ids) for column in columns]
-        return cls(list(numbers), np.concatenate(ids))
+        return cls(names, np.concatenate(ids))
+
+    def in_order(self) -> "Column":
+        """The same strings, numbered in the order of their code points."""
+        if all(map(operator.lt, self.names, self.names[1:])):
+            return self
+        order = sorted(range(len(self.names)), key=self.names.__getitem__)
+        ranks = np.empty(len(order), np.int32)
+        ranks[order] = np.arange(len(order))
+        return Column([self.names[n] for n in order], ranks.take(self.ids))
 
     def is_where(self, test: Callable[[str], object]) -> Array:
         """A mask of the tokens whose string passes the test."""

@@ -8,7 +8,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from scipy.sparse import csr_array
 from sklearn.datasets import load_svmlight_file
 
-from harness import HarnessError
+from harness import HarnessError, sparse
 from harness.svmlight import examples
 from harness.svmlight.examples import parse_example
 
@@ -34,7 +34,7 @@ def test_what_is_written_reads_back_exactly(dense):
 
 @pytest.mark.parametrize("at_once", [1, 2, 1000])
 def test_ids_start_at_one_in_order_and_every_line_ends(at_once, monkeypatch):
-    monkeypatch.setattr(examples, "_VALUES_AT_ONCE", at_once)
+    monkeypatch.setattr(sparse, "_VALUES_AT_ONCE", at_once)
     unsorted = csr_array(([0.25, 1, 1, 1, 0], [11, 0, 3, 3, 5], [0, 2, 2, 5]), shape=(3, 12))
     written = format_examples(unsorted, np.array([1, -1, 0]), ["a", "b", "c"])
     assert written == b"+1 1:1 12:0.25 # a\n-1 # b\n0 4:2 # c\n"

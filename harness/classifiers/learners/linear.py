@@ -24,7 +24,8 @@ class FittedLinear(Fitted):
     bias: Array
 
     def score(self, documents: Documents) -> Array:
-        return np.asarray(self.features.transform(documents) @ self.weights + self.bias)
+        sums = [batch @ self.weights for batch in self.features.batches(documents)]
+        return np.asarray(np.concatenate(sums) + self.bias)
 
     def explain(self, documents: Documents, answers: Array, most: int) -> list[Reasons]:
         matrix = self.features.transform(documents)
@@ -70,6 +71,9 @@ class FittedLinear(Fitted):
             if len(classes) == 2 and index == 0:  # it has the signed weights below zero
                 weights, sign = self.weights[:, 1], -1
             columns = np.flatnonzero(sign * weights.round(5) > 0)  # anything less is rounding error
+            if len(columns) > most:  # spares sorting them all
+                sizes = sign * weights[columns]
+                columns = columns[sizes >= np.partition(sizes, -most)[-most]]
             columns = columns[np.argsort(-sign * weights[columns], kind="stable")[:most]]
             terms[name] = list(
                 zip(self.features.names(columns), weights[columns].round(5).tolist())

@@ -13,6 +13,7 @@ from harness.downloads.fetch import fetch
 from harness.downloads.pins import SUBJECTIVITY
 from harness.features.counts import Vocabulary, count
 from harness.reading.formats.decoding import split_lines
+from harness.sparse import product
 from harness.storage.cache import Cache, cache_folder
 from harness.storage.hashing import code_version, digest
 from harness.text.documents import Collection
@@ -34,9 +35,8 @@ def _score(tokens: Tokens) -> Array:
     for length in (1, 2):
         vocabulary, log_odds = _naive_bayes(length)
         counts = count(by_sentence, length)
-        weights = np.zeros(counts.matrix.shape[1])
-        weights[counts.columns(vocabulary)] = log_odds
-        own += counts.matrix.sign() @ weights
+        weights = np.append(log_odds, 0).take(counts.places(vocabulary))
+        own += product(counts.matrix.sign(), weights)
     share = _NEIGHBOURS_SHARE * ~np.isin(tokens.sentences[1:-1], tokens.documents)
     scores = own.copy()
     scores[1:] += share * own[:-1]
@@ -56,9 +56,10 @@ def _learn(length: int) -> Arrays:
     tokens, is_opinion = _corpus()
     counts = count(tokens, length)
     presence = counts.matrix.sign()
-    opinion, plot = (1.0 + (side @ presence)[:-1] for side in (is_opinion, 1 - is_opinion))
+    columns = np.flatnonzero(presence.sum(axis=0))
+    opinion, plot = (1.0 + (side @ presence)[columns] for side in (is_opinion, 1 - is_opinion))
     log_odds = np.log(opinion / opinion.sum()) - np.log(plot / plot.sum())
-    return counts.vocabulary(np.arange(len(log_odds))).to_arrays() | {"log_odds": log_odds}
+    return counts.vocabulary(columns).to_arrays() | {"log_odds": log_odds}
 
 
 @cache

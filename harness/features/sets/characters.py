@@ -1,22 +1,41 @@
 """The `characters` set: character n-grams, which are robust to inflection and misspelling."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
-import scipy
 
-from harness.arrays import offsets
+from harness.arrays import Array, Sparse, offsets
 from harness.downloads.pins import Pin
 from harness.errors import SettingError
 from harness.features.base import FeatureSet
 from harness.features.blocks import Block, TermBlock
-from harness.features.counts import Counts
+from harness.features.counts import Counts, Vocabulary
 from harness.features.cutoffs import AtLeast, Selection
 from harness.features.terms import Terms
+from harness.sparse import from_rows, renumbered
 from harness.text.documents import Collection
-from harness.text.tokens import number, numbering
+from harness.text.tokens import Column, number, numbering
 
 _LONGEST = 10
+
+
+@dataclass(frozen=True)
+class _CharacterCounts(Counts):
+    """Counts as the product of two matrices, which would be ten times as large as both.
+
+    `matrix` has the documents' words, and `in_words` the n-grams of each word.
+    """
+
+    in_words: Sparse
+
+    def totals(self, rows: Array) -> Array:
+        return np.asarray(super().totals(rows) @ self.in_words)
+
+    def _counts_of(self, rows: Array, vocabulary: Vocabulary) -> Sparse:
+        return renumbered(
+            self.matrix[rows] @ self.in_words, self.places(vocabulary), len(vocabulary)
+        )
 
 
 @dataclass(frozen=True)
@@ -43,12 +62,11 @@ class CharacterRuns:
 
     def _count(self, words: Counts) -> Counts:
         runs = numbering()
-        by_word = [self._runs(f"<{words.words[key]}>") for key in words.keys.tolist()]
-        ids = number((run for own in by_word for run in own), runs)
-        bounds = offsets([*map(len, by_word), 0]).astype(np.int32)  # with the empty last column
-        shape = len(by_word) + 1, len(runs) + 1
-        runs_in_words = scipy.sparse.csr_array((np.ones(len(ids), np.int32), ids, bounds), shape)
-        return Counts(list(runs), 1, np.arange(len(runs)), words.matrix @ runs_in_words)
+        by_word = [self._runs(f"<{word}>") for word in words.words]
+        ids = number(chain.from_iterable(by_word), runs)
+        column, bounds = Column(list(runs), ids).in_order(), offsets(list(map(len, by_word)))
+        in_words = from_rows(np.ones(len(ids), np.int32), column.ids, bounds, len(runs))
+        return _CharacterCounts(column.names, 1, np.arange(len(runs)), words.matrix, in_words)
 
     def _runs(self, word: str) -> list[str]:
         sizes = range(self.shortest, self.longest + 1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from harness.arrays import Array, Arrays, Sparse, keep_columns
+from harness.arrays import Array, Arrays, Sparse
 from harness.corpus.reviews import Reviews
 from harness.downloads.pins import Pin
 from harness.errors import TooLittleData
@@ -13,6 +13,7 @@ from harness.features.base import FeatureSet, FittedFeatures
 from harness.features.blocks import Block, SideBySide, Term
 from harness.features.cleaning import Cleaning
 from harness.features.weighting import scale_rows
+from harness.sparse import keep_columns
 from harness.text.documents import Documents
 from harness.text.vectors import Vectors
 
@@ -64,7 +65,7 @@ class _GivenVectors(FittedFeatures):
     def width(self) -> int:
         return len(self) + 1
 
-    def transform(self, documents: Documents) -> Sparse:
+    def _vectors(self, documents: Documents) -> Sparse:
         matrix = self.blocks.transform(documents)
         if self.definition.unit_length:
             scale_rows(matrix, 1)

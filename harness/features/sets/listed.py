@@ -88,7 +88,8 @@ class ListedWords(FeatureSet):
     def fit(self, training: Reviews, cutoff_documents: Documents | None = None) -> FittedFeatures:
         vocabulary = Vocabulary.of_words(list(self.word_scores()))
         counts = self._block.selection.terms.counts(training.documents.collection)
-        totals = counts.matrix[training.documents.rows].sum(axis=0)[counts.columns(vocabulary)]
+        vectors = counts.vectors(training.documents.rows, vocabulary, as_counts=True)
+        totals = vectors.astype(int).sum(axis=0)
         blocks = SideBySide([FittedTerms(self._block, vocabulary, totals)])
         return FittedFeatures(self, blocks, np.arange(len(vocabulary), dtype=np.int32))
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import scipy
 
 from harness.arrays import Array, Sparse, offsets
 from harness.downloads.pins import Pin
@@ -18,14 +17,15 @@ from harness.errors import HarnessError
 from harness.features.base import NO_SETTING, FeatureSet
 from harness.features.blocks import Block, TermBlock
 from harness.features.cleaning import Cleaning
-from harness.features.counts import Counts
+from harness.features.counts import Counts, Vocabulary
 from harness.features.cutoffs import AtLeast, Selection
 from harness.features.user.code import UserFunction
 from harness.features.user.data_files import recording
 from harness.parallel import cancellation
+from harness.sparse import from_rows, renumbered
 from harness.svmlight.examples import LARGEST_VALUE
 from harness.text.documents import Collection
-from harness.text.tokens import number, numbering
+from harness.text.tokens import Column, number, numbering
 
 
 class Review:
@@ -79,9 +79,9 @@ class _Found(Counts):
     numbers: Sparse  # laid out as `matrix` is, with NaN where a name came alone
     data_files: dict[Path, str]  # the hashes of the files that the function read
 
-    def vectors(self, rows: Array, columns: Array, as_counts: bool) -> Sparse:
-        matrix = super().vectors(rows, columns, as_counts)
-        numbers = self.numbers[rows][:, columns].data
+    def vectors(self, rows: Array, vocabulary: Vocabulary, as_counts: bool) -> Sparse:
+        matrix = super().vectors(rows, vocabulary, as_counts)
+        numbers = renumbered(self.numbers[rows], self.places(vocabulary), len(vocabulary)).data
         matrix.data = np.where(np.isnan(numbers), matrix.data, numbers)
         return matrix
 
@@ -140,12 +140,13 @@ class FunctionTerms:
                 numbers += [*[math.nan] * len(alone), *numbered.values()]
                 sizes.append(len(alone) + len(numbered))
         ids = numbering()
-        layout = number(names, ids), offsets(sizes)
-        shape = len(sizes), len(ids) + 1  # with the empty last column
+        numbered_names = number(names, ids)
         terms = [f"{self.function.name}: {_on_one_line(name)}" for name in ids]
-        matrix = scipy.sparse.csr_array((np.array(counts, np.int32), *layout), shape)
-        values = scipy.sparse.csr_array((np.array(numbers, np.float32), *layout), shape)
-        return _Found(terms, 1, np.arange(len(ids)), matrix, values, data_files)
+        column = Column(terms, numbered_names).in_order()
+        layout = column.ids, offsets(sizes), len(terms)
+        matrix = from_rows(np.array(counts, np.int32), *layout)
+        values = from_rows(np.array(numbers, np.float32), *layout)
+        return _Found(column.names, 1, np.arange(len(terms)), matrix, values, data_files)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from harness.arrays import Array
 from harness.classifiers.learners.svm import FittedSvm
 from harness.classifiers.multiclass import Reduction
 from harness.classifiers.saved_model import save_model, saved_sets
@@ -20,7 +19,6 @@ from harness.storage.spreadsheets import to_csv
 from harness.storage.temp_files import TempFile
 from harness.storage.workspace import Workspace
 from harness.svmlight.examples import format_examples, relabelled
-from harness.text.documents import Documents
 
 _TERMS_AT_ONCE = 2**18
 
@@ -66,9 +64,8 @@ def feature_files(
                 with files[paths[0]].open() as lines:
                     files[path] = TempFile(relabelled(lines, labels), workspace.scratch)
             else:
-                files[path] = TempFile(
-                    _examples(features, part.documents, labels), workspace.scratch
-                )
+                matrix, ids = features.transform(part.documents), part.documents.ids
+                files[path] = TempFile(format_examples(matrix, labels, ids), workspace.scratch)
     return {f"features/{file_stem(name)}/{file.as_posix()}": files[file] for file in sorted(files)}
 
 
@@ -97,9 +94,3 @@ def _vocabulary(features: FittedFeatures) -> Iterator[bytes]:
         some = slice(start, start + _TERMS_AT_ONCE)
         columns = count(start + 1), features.totals[some].tolist(), features.names(some)
         yield "".join(map("{}\t{}\t{}\n".format, *columns)).encode()
-
-
-def _examples(features: FittedFeatures, documents: Documents, labels: Array) -> Iterator[bytes]:
-    for batch in documents.batches():
-        part = documents[batch]
-        yield from format_examples(features.transform(part), labels[batch], part.ids)
