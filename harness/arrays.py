@@ -14,6 +14,8 @@ Array: TypeAlias = NDArray[Any]
 Arrays: TypeAlias = dict[str, Array]
 Sparse: TypeAlias = Any  # a scipy.sparse.csr_array; scipy ships no types
 
+AT_ONCE = 2**17  # array items
+
 
 def from_bytes(data: bytes) -> Array:
     """Bytes as an array."""
@@ -100,31 +102,55 @@ def distinct(values: Array) -> Array:
     return ordered[run_starts(ordered)]
 
 
-def unique(values: Array) -> tuple[Array, Array]:
-    """The sorted distinct values of some whole numbers from 0, and each number's index there."""
-    bits = len(values).bit_length()
-    if int(values.max(initial=0)).bit_length() + bits > 64:
-        found, indices = np.unique(values, return_inverse=True)
-        return found, indices.astype(np.int32)
-    ordered, places = _sorted_with_places(values, bits)
-    starts, indices = run_starts(ordered), np.empty(len(values), np.int32)
-    runs = np.arange(len(starts), dtype=np.int32)
-    indices[places] = np.repeat(runs, np.diff(starts, append=len(values)))
-    return ordered[starts].view(np.int64), indices
+def blocks_of(length: int) -> list[slice]:
+    """Slices of a long array. Work on one stays in the processor's cache, and takes no memory."""
+    return [slice(start, start + AT_ONCE) for start in range(0, length, AT_ONCE)]
+
+
+def look_up(table: Array, indices: Array) -> Array:
+    """`table[indices]`, without the copy in which numpy widens 32-bit indices."""
+    found = np.empty(len(indices), table.dtype)
+    for block in blocks_of(len(indices)):
+        found[block] = table.take(indices[block])
+    return found
+
+
+def count_before(mask: Array, positions: Array) -> Array:
+    """For each of some ascending positions, the number of true values before it."""
+    counts, total = np.empty(len(positions), int), 0
+    for block in blocks_of(len(mask) + 1):
+        own = slice(*np.searchsorted(positions, [block.start, block.stop]))
+        trues = np.flatnonzero(mask[block])
+        counts[own] = total + np.searchsorted(trues, positions[own] - block.start)
+        total += len(trues)
+    return counts
+
+
+def number_pairs(firsts: Array, seconds: Array, base: int) -> tuple[Array, Array]:
+    """The distinct values of `firsts * base + seconds` in order, and each pair's index there."""
+    bits = len(firsts).bit_length()
+    if (int(firsts.max(initial=0)) + 1) * base << bits >= 2**64:
+        keys, indices = np.unique(firsts * np.int64(base) + seconds, return_inverse=True)
+        return keys, indices.astype(np.int32)
+    # Sorting with each pair's position in its low bits is ten times as fast as `argsort`.
+    packed = np.empty(len(firsts), np.int64)
+    for block in blocks_of(len(packed)):
+        keys = firsts[block] * np.int64(base) + seconds[block]
+        packed[block] = keys << bits | np.arange(block.start, block.start + len(keys))
+    ordered = packed.view(np.uint64)
+    ordered.sort()
+    indices, found, count, last = np.empty(len(packed), np.int32), [packed[:0]], 0, -1
+    for block in blocks_of(len(packed)):
+        keys = (ordered[block] >> bits).view(np.int64)
+        is_new = np.append(keys[0] != last, keys[1:] != keys[:-1])
+        indices[packed[block] & (2**bits - 1)] = np.cumsum(is_new, dtype=np.int32) + (count - 1)
+        found.append(keys.take(np.flatnonzero(is_new)))
+        count, last = count + len(found[-1]), keys[-1]
+    return np.concatenate(found), indices
 
 
 def largest_first(counts: Array) -> Array:
-    """The order of some counts from the largest to the smallest. Equal ones keep their order."""
-    return _sorted_with_places(counts.max(initial=0) - counts, len(counts).bit_length())[1]
-
-
-def _sorted_with_places(values: Array, bits: int) -> tuple[Array, Array]:
-    """Sort with each value's place in its low bits, which is ten times as fast as `argsort`."""
-    packed = values.astype(np.uint64)
-    packed <<= bits
-    packed |= np.arange(len(values), dtype=np.uint32)
+    """The order of some counts from the largest down. Equal ones keep their order."""
+    packed = -counts.astype(np.int64) << 32 | np.arange(len(counts))
     packed.sort()
-    places = packed.astype(np.uint32)
-    places &= 2**bits - 1
-    packed >>= bits
-    return packed, places
+    return packed & (2**32 - 1)

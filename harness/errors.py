@@ -37,6 +37,10 @@ class TooLittleData(HarnessError):
     """One classifier has nothing to learn from. It is skipped, and the others run."""
 
 
+class NoConvergence(HarnessError):
+    """A solver gave up, or was stopped, before it found the optimum."""
+
+
 EXTRAS = {"neural": ["torch"], "encoder": ["torch", "transformers"], "cluster": ["distributed"]}
 
 

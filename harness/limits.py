@@ -12,3 +12,6 @@ SEARCH_CANDIDATES = 1_000
 REPEATS = 100  # of cross-validation, and seeds of a curve
 CLASSES = 50
 FEWEST_IN_A_CLASS = 3  # a rarer label is more likely a slip than a class
+
+# Each class has a copy of a set's feature files. Past this size, only `features` writes them all.
+PER_CLASS_FILES_BYTES = 50 * 10**6

@@ -16,6 +16,7 @@ from harness.errors import UsageError, abbreviate
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 METRICS = ("accuracy", "macro_f1")
+SVMLIGHT, BUILTIN = SOLVERS = ("svmlight", "builtin")
 QUOTINGS = ("double", "backslash", "none")
 NONE = "none"  # as the value of --separator, --id-column or --split-column
 _SEPARATOR_NAMES = {
@@ -233,7 +234,7 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class DataOptions(ReadOptions):
-    """Which reviews are used, and how they are split. A workspace remembers these."""
+    """The reviews, their splits, and how they are trained on. A workspace remembers these."""
 
     corpus: str = option(
         Kind.CORPUS,
@@ -258,6 +259,12 @@ class DataOptions(ReadOptions):
         "NAME",
         "accuracy or macro_f1. Default: accuracy, unless it cannot beat the majority rate.",
         choices=METRICS,
+    )
+    solver: str | None = option(
+        Kind.TEXT,
+        "NAME",
+        "What trains the SVMs: svmlight (default), or builtin, which needs no SVMlight.",
+        choices=SOLVERS,
     )
     hide_test: bool | None = option(  # None until --hide-test or --show-test is given
         Kind.SWITCH,

@@ -8,7 +8,7 @@ import scipy
 
 from harness.arrays import Array, Sparse, offsets, spread
 
-_VALUES_AT_ONCE = 2**18  # these and their temporaries stay in the processor's cache
+_VALUES_AT_ONCE = 2**18  # with their temporaries, they stay in the processor's cache
 _MOST_IN_32_BITS = 2**31 - 1
 
 

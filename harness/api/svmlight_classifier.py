@@ -1,5 +1,6 @@
 """SVMlight as a scikit-learn estimator, for `Pipeline`, `GridSearchCV` and the like."""
 
+import logging
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Self, cast
@@ -12,13 +13,21 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from harness import limits
 from harness.arrays import Array, Sparse, distinct
+from harness.errors import SettingError
+from harness.options import BUILTIN, SVMLIGHT, Options
 from harness.parallel.processes import cores
 from harness.sparse import keep_columns
+from harness.svmlight import builtin
 from harness.svmlight.binaries import is_complete
-from harness.svmlight.model import Hyperplane
+from harness.svmlight.examples import canonical
+from harness.svmlight.model import Function, Hyperplane
 from harness.svmlight.options import Kernel, LearnOptions, Signed
+from harness.svmlight.problem import problems
 from harness.svmlight.process import RunLocation
-from harness.svmlight.runner import Examples, SVMLight, running_svmlight
+from harness.svmlight.runner import SVMLight, Trained, running_svmlight
+from harness.svmlight.warm_start import why_slow
+
+log = logging.getLogger(__name__)
 
 
 class SVMLightClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -34,6 +43,7 @@ class SVMLightClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         gamma: The `rbf` kernel's gamma (`-g`), or the factor on the dot product (`-s`).
         coef0: The constant of the `poly` and `sigmoid` kernels (`-r`).
         bias: Whether the hyperplane has an intercept (`-b`).
+        solver: `svmlight`, or `builtin`, which needs no SVMlight and has only the linear kernel.
 
     Attributes:
         classes_: The distinct labels, sorted.
@@ -55,6 +65,7 @@ class SVMLightClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         gamma: float | None = None,
         coef0: float | None = None,
         bias: bool = True,
+        solver: str = SVMLIGHT,
     ) -> None:
         self.C = C
         self.j = j
@@ -63,9 +74,11 @@ class SVMLightClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.gamma = gamma
         self.coef0 = coef0
         self.bias = bias
+        self.solver = solver
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Train on a row of `X` for each label in `y`. A row's weight is a factor of its C."""
+        Options.of({"solver": self.solver})
         X, y = validate_data(self, X, y, accept_sparse="csr")
         check_classification_targets(y)
         matrix, costs = csr_array(X), None
@@ -80,22 +93,31 @@ class SVMLightClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         is_linear = self.kernel == "linear"
         self.used_columns_ = distinct(matrix.indices[matrix.data != 0]) if is_linear else None
         names = [str(row) for row in range(len(y))]
-        examples = Examples(self._passed(matrix), indices, names, costs)
         coef0 = cast(Signed | None, self.coef0)
         options = LearnOptions(
             self.C, self.j, self.kernel, self.degree, self.gamma, coef0, self.bias
         )
-        with _svmlight() as svmlight:
-            trained = svmlight.learn_each(examples, labellings, options)
-        self.trained_ = [model._replace(inputs={}) for model in trained]
-        self.intercept_ = np.array([model.function.bias for model in trained])
+        binary = problems(self._passed(matrix), labellings, names, options, costs)
+        self.trained_: list[Trained] = []  # SVMlight's models
+        self.functions_: list[Function]
+        if self.solver == BUILTIN:
+            if reason := builtin.why_unsupported(options):
+                raise SettingError(f"This cannot be trained: {reason}.", "kernel")
+            self.functions_ = [x.hyperplane for x in builtin.solve_each(binary, cores())]
+        else:
+            if reason := why_slow(len(y), matrix.nnz, options):
+                log.warning("SVMLightClassifier will be slow: %s.", reason)
+            with _svmlight() as svmlight:
+                self.trained_ = [x._replace(inputs={}) for x in svmlight.learn_each(binary)]
+            self.functions_ = [model.function for model in self.trained_]
+        self.intercept_ = np.array([function.bias for function in self.functions_])
         return self
 
     @property
     def coef_(self) -> Array:
         """The weight of each feature, in one row, or in one for each of more than two classes."""
         check_is_fitted(self)
-        planes = [m.function.weights for m in self.trained_ if isinstance(m.function, Hyperplane)]
+        planes = [f.weights for f in self.functions_ if isinstance(f, Hyperplane)]
         if not planes:
             raise AttributeError("Only a linear kernel has coef_.")
         weights = np.zeros((len(planes), self.n_features_in_))
@@ -103,11 +125,15 @@ class SVMLightClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return weights
 
     def decision_function(self, X: Any) -> Array:
-        """`svm_classify`'s score for each row, above 0 for the second class, or one a class."""
+        """The score for each row, above 0 for the second class, or one a class."""
         check_is_fitted(self)
         X = validate_data(self, X, accept_sparse="csr", reset=False)
-        with _svmlight() as svmlight:
-            scores = svmlight.classify_each(self.trained_, self._passed(csr_array(X)))
+        matrix = canonical(self._passed(csr_array(X)))
+        if self.trained_:
+            with _svmlight() as svmlight:
+                scores = svmlight.classify_each(self.trained_, matrix)
+        else:
+            scores = np.column_stack([function.scores(matrix) for function in self.functions_])
         return scores[:, 0] if len(self.classes_) == 2 else scores
 
     def predict(self, X: Any) -> Array:

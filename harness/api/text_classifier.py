@@ -25,7 +25,7 @@ from harness.execution.task import Outcome, Task
 from harness.labels.classes import POSITIVE, Classes, LabelMap
 from harness.labels.resolver import resolve_training_labels
 from harness.labels.spelling import MISSING, as_typed, spelling
-from harness.options import Options
+from harness.options import SVMLIGHT, Options
 from harness.results.details import Reasons
 from harness.storage.atomic import write_atomically
 from harness.studies.support.selection import refuse_unsuited
@@ -47,6 +47,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         metric: What searches and thresholds maximise: `accuracy` or `macro_f1`. The default is
             accuracy, unless that is no better than always naming the largest class.
         probabilities: Whether to calibrate probabilities, which takes up to five more fits.
+        solver: What trains an SVM: `svmlight`, or `builtin`, which needs no SVMlight.
 
     Attributes:
         classes_: The distinct labels, sorted.
@@ -67,6 +68,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         folder: str | PathLike[str] = ".",
         metric: str | None = None,
         probabilities: bool = True,
+        solver: str = SVMLIGHT,
     ) -> None:
         self.name = name
         self.positive = positive
@@ -75,6 +77,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.folder = folder
         self.metric = metric
         self.probabilities = probabilities
+        self.solver = solver
 
     def fit(self, X: Iterable[str], y: Any) -> Self:
         """Train on texts, with a label for each."""
@@ -82,7 +85,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise UsageError(f"name must be a classifier's name, not {type(self.name).__name__}.")
         spec = parse_spec(self.name, Experiments.read(Path(self.folder).expanduser().absolute()))
         refuse_unsuited(spec, on_vectors=False)
-        Options.of({"metric": self.metric})
+        Options.of({"metric": self.metric, "solver": self.solver})
         documents, labels = Documents.of(checked_texts(X)), np.asarray(y)
         if labels.shape != (len(documents),):
             raise UsageError(f"Give one label for each of the {len(documents):,} texts.")
@@ -164,7 +167,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _train(self, task: Task) -> Outcome:
         seed, jobs = as_count("seed", self.seed), self.jobs and as_count("jobs", self.jobs)
         with runner_for([task], RunLocation(), jobs) as runner:
-            [outcome] = Evaluator(runner, seed).evaluate([task])
+            [outcome] = Evaluator(runner, seed, self.solver or SVMLIGHT).evaluate([task])
         if outcome.failure:
             raise outcome.failure
         if outcome.skipped:

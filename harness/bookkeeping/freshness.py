@@ -95,6 +95,9 @@ class Freshness:
         if results.options.metric == "accuracy":
             switched = [name for name, record in results.records.items() if record.chose_macro_f1]
             results.mark_stale(switched, "--metric has changed")
+        if recorded.solver != results.solver:
+            svms = [name for name, record in results.records.items() if record.learner == "svm"]
+            results.mark_stale(svms, "--solver has changed")
         if isinstance(study, Holdout):
             self.models = results
         return results
@@ -176,7 +179,7 @@ class Freshness:
                 results.corpus.is_test_pending = True
             # The same reviews may now come from another path, or with the test hidden or shown.
             options = study.recorded_options(self._dataset_for(study, results).options)
-            options = replace(options, metric=results.options.metric)
+            options = replace(options, metric=results.options.metric, solver=results.options.solver)
             results.options = with_relative_paths(options, self._workspace)
             results.stamps = results.stamps | study.stamps(self._dataset)
 

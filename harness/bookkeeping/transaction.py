@@ -30,7 +30,7 @@ class Transaction:
         workspace.protect(map(Path, dataset.options.paths.values()))
         if remembered and not self._replaces:
             self._refuse_to_lose_results(remembered)
-        if study.uses_workspace_corpus:
+        if study.uses_workspace_corpus or options.data:
             remember_options(workspace, dataset.options)
 
         self.models = self._freshness.models if study.uses_saved_models else Results("")

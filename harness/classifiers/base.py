@@ -1,8 +1,8 @@
 """The base classes of learners: a `Classifier` is fitted, and gives a `Fitted` that scores."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import ClassVar, Self
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -13,9 +13,14 @@ from harness.errors import TooLittleData
 from harness.features.base import FeatureSet, FittedFeatures
 from harness.features.traits import traits_of
 from harness.labels.classes import Classes
+from harness.options import SVMLIGHT
+from harness.parallel.memo import Memo
 from harness.results.details import Details, Reasons
+from harness.storage.temp_files import TempFile
 from harness.svmlight.runner import SVMLight
 from harness.text.documents import Documents
+
+_SLOW_TO_ENCODE = 2 * 10**7  # characters
 
 Contributions = list[tuple[int, float]]  # features' columns, and what each adds to a score
 
@@ -28,6 +33,17 @@ class Training:
     seed: int
     svmlight: SVMLight
     cutoff_documents: Documents | None = None  # where cut-offs are counted, if not in `reviews`
+    solver: str = SVMLIGHT
+    is_trial: bool = False  # its scores only choose settings
+    is_kept: bool = True  # the model may be saved, and is not only used for scores
+    memo: Memo = field(default_factory=Memo)  # shared with other fits on the same reviews
+
+
+class Stored(NamedTuple):
+    """A trained classifier as plain data."""
+
+    arrays: Arrays
+    files: dict[str, TempFile]
 
 
 @dataclass(frozen=True)
@@ -35,6 +51,8 @@ class Fitted(ABC):
     """A trained classifier: its features, and what it has learned about them."""
 
     features: FittedFeatures
+
+    is_draft: ClassVar[bool] = False  # good for a trial, but a winner has to be trained again
 
     @abstractmethod
     def score(self, documents: Documents) -> Array:
@@ -50,7 +68,8 @@ class Fitted(ABC):
 
     def featureless(self, documents: Documents, scores: Array) -> Documents:
         """The documents that have none of the model's features."""
-        return documents[np.diff(self.features.transform(documents).indptr) == 0]
+        sizes = [np.diff(batch.indptr) for batch in self.features.batches(documents)]
+        return documents[np.concatenate(sizes) == 0]
 
     def score_in_run(self, documents: Documents, svmlight: SVMLight) -> Array:
         """The scores for predictions.csv, which an SVM takes from `svm_classify`."""
@@ -76,6 +95,14 @@ class Fitted(ABC):
         """What only the run needs, such as learning curves. A saved model leaves it out."""
         return {}
 
+    def run_files(self) -> dict[str, TempFile]:
+        """The files that only the run needs, by names of letters and digits."""
+        return {}
+
+    def stored(self) -> Stored:
+        """All that a run needs of it, for a cache or for another machine."""
+        return Stored(self.to_arrays() | self.run_arrays(), self.run_files())
+
 
 @dataclass(frozen=True)
 class Classifier(ABC):
@@ -98,6 +125,10 @@ class Classifier(ABC):
     @abstractmethod
     def restore(self, arrays: Arrays, classes: Classes) -> Fitted:
         """The trained classifier that saved these arrays."""
+
+    def resume(self, stored: Stored, classes: Classes) -> Fitted:
+        """The trained classifier as a run stored it."""
+        return self.restore(stored.arrays, classes)
 
     @abstractmethod
     def describe_learner(self) -> str:
@@ -137,12 +168,24 @@ class Classifier(ABC):
             return f"the reviews are not English, unlike its {' and '.join(english)}"
         return ""
 
+    def why_slow(self, reviews: Reviews, solver: str) -> str:
+        """The reason, if any, why training on these reviews is very slow, and what is quicker."""
+        if self.features.is_pretrained and reviews.documents.lengths.sum() > _SLOW_TO_ENCODE:
+            return (
+                f"its model has to read {len(reviews):,} reviews, which can take hours without a "
+                "GPU. optimized is far quicker"
+            )
+        return ""
+
     def essential(self) -> Self:
         """The same classifier without settings that have no effect, such as another kernel's."""
         return self
 
     def vectorise(self, training: Training) -> tuple[FittedFeatures, Sparse]:
-        """Fit the features, and return them with the training reviews' vectors."""
+        """Fit the features, and return them with the training vectors, which others may share."""
+        return training.memo.get(self.features, lambda: self._vectorise(training))
+
+    def _vectorise(self, training: Training) -> tuple[FittedFeatures, Sparse]:
         features = self.features.fit(training.reviews, training.cutoff_documents)
         matrix = features.transform(training.reviews.documents)
         empty, count = int((np.diff(matrix.indptr) == 0).sum()), len(training.reviews)

@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import sys
 
 from harness.cli import commands, studies  # noqa: F401 (they add their commands to the app)
 from harness.cli.app import app
@@ -18,6 +19,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Millions of words and rows are made, and hardly a cycle: collecting often only costs time.
     gc.set_threshold(200_000)
+    # A thread that runs Python then holds up the threads that work on arrays only briefly.
+    sys.setswitchinterval(0.0005)
     start_logging()
     try:
         app(prog_name="harness")

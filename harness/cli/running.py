@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from harness.cli.console import progress, say
+from harness.cli.console import say
 from harness.cli.display import show_report, show_tables
+from harness.cli.progress import progress
 from harness.commands.run import run_study
 from harness.options import Options
 from harness.studies.base import Study

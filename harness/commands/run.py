@@ -27,8 +27,8 @@ class Finished(NamedTuple):
 
 def run_study(study: Study, classifiers: Sequence[str], options: Options) -> Finished:
     """Run a study in the workspace that the options name."""
-    if not study.uses_workspace_corpus:  # the data options were for its own corpus
-        options = replace(options, data={})
+    if not study.uses_workspace_corpus:  # the other data options were for its own corpus
+        options = replace(options, data={n: x for n, x in options.data.items() if n == "solver"})
     with Workspace.open(options.run.workspace) as workspace:
         selection = ClassifierSelection(workspace.root, classifiers)
         if study.trains and study.takes_classifiers:

@@ -75,10 +75,10 @@ class Cluster:
         work = partial(do_job, self._plugin.name, self._plugin.pack(job), code_version())
         with _plain_errors():
             future = self._client.submit(work, key=f"harness-job-{uuid4().hex}")
-        scores, features, arrays = self._wait(future)
-        if not job.returns_model:
-            return JobResult(scores, features)
-        fitted = job.fitted or job.classifier.restore(arrays, job.training.classes)
+        scores, features, stored = self._wait(future)
+        fitted = job.fitted if job.returns_model else None
+        if stored:
+            fitted = job.classifier.resume(stored, job.training.classes)
         return JobResult(scores, features, fitted)
 
     def _wait(self, future: Any) -> Any:

@@ -1,7 +1,8 @@
 """Evaluates tasks in parallel: for each, search, then fit, then score."""
 
 import itertools
-from collections import deque
+import logging
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from concurrent.futures import Future, as_completed
 from dataclasses import replace
@@ -12,16 +13,18 @@ from harness.arrays import offsets
 from harness.classifiers.base import Fitted
 from harness.classifiers.config.candidates import Candidate
 from harness.corpus.reviews import Reviews
-from harness.errors import TooLittleData
+from harness.errors import NoConvergence, TooLittleData
 from harness.execution.job import Job, JobResult
 from harness.execution.job_cache import JobCache
 from harness.execution.runner import Runner
 from harness.execution.search import RoundResult, SearchPlan, pick_winner, plan_for
 from harness.execution.task import Outcome, Task
 from harness.options import Progress
+from harness.parallel.memo import Memo
 from harness.storage.hashing import code_version, digest
-from harness.svmlight.process import NoConvergence
 from harness.text.documents import Documents
+
+log = logging.getLogger(__name__)
 
 
 class Evaluator:
@@ -31,10 +34,12 @@ class Evaluator:
         self,
         runner: Runner,
         seed: int,
+        solver: str,
         cache: JobCache | None = None,
         progress: Progress | None = None,
     ) -> None:
         self._runner, self._seed, self._cache, self._progress = runner, seed, cache, progress
+        self._solver = solver
         self._jobs_done, self._jobs_in_all = itertools.count(), 0
 
     def evaluate(self, tasks: list[Task]) -> Iterator[Outcome]:
@@ -42,10 +47,20 @@ class Evaluator:
         planned = [(task, plan_for(task, self._seed)) for task in tasks]
         trials = (len(plan.rounds) * len(task.spec.candidates) for task, plan in planned if plan)
         self._jobs_in_all = len(tasks) + sum(task.returns_model for task in tasks) + sum(trials)
+        self._warn_of_slow(tasks)
         self._report_progress()
         planned.sort(key=lambda pair: pair[1] is None)  # searches take longest, so they go first
         started = [self._runner.tasks.submit(self._evaluate, *pair) for pair in planned]
         return (future.result() for future in as_completed(started))
+
+    def _warn_of_slow(self, tasks: list[Task]) -> None:
+        """Warn once for each classifier, judging by its largest task."""
+        largest = {t.spec.name: t for t in sorted(tasks, key=lambda task: len(task.training))}
+        for name, task in largest.items():
+            for candidate in task.spec.candidates:
+                if reason := candidate.classifier.why_slow(task.training, self._solver):
+                    log.warning("%s will be slow: %s.", name, reason)
+                    break
 
     def _evaluate(self, task: Task, plan: SearchPlan | None) -> Outcome:
         outcome = Outcome.without_search(task)
@@ -65,28 +80,38 @@ class Evaluator:
             return replace(outcome, failure=error)
 
     def _search(self, task: Task, plan: SearchPlan) -> Outcome:
-        started = deque(
-            [self._start_trial(task, candidate, *reviews) for reviews in plan.rounds]
-            for candidate in task.spec.candidates
-        )
+        candidates = task.spec.candidates
+        by_round = [self._start_round(task, *reviews) for reviews in plan.rounds]
+        started = deque([trials.pop(n) for trials in by_round] for n in range(len(candidates)))
         # Results are taken out of the queue, so that only the leading model stays in memory.
-        results = (list(map(_round_result, started.popleft())) for _ in task.spec.candidates)
+        results = (list(map(_round_result, started.popleft())) for _ in candidates)
         return pick_winner(task, plan, results)
 
-    def _start_trial(
-        self, task: Task, candidate: Candidate, training: Reviews, held_out: Reviews
-    ) -> Future[JobResult]:
-        job = self._job(task, candidate, training, held_out.documents)
-        # A trial on all training reviews is the final model if it wins, which saves a fit.
+    def _start_round(
+        self, task: Task, training: Reviews, held_out: Reviews
+    ) -> dict[int, Future[JobResult]]:
+        """Start a trial of each candidate. Those with the same features share their vectors."""
+        # A trial on all training reviews may be the final model if it wins, which saves a fit.
         may_be_final = task.returns_model and training is task.training
-        return self._start(replace(job, is_trial=True, returns_model=may_be_final))
+        by_features = defaultdict(list)
+        for number, candidate in enumerate(task.spec.candidates):
+            by_features[candidate.classifier.features].append(number)
+        trials = {}
+        for numbers in by_features.values():
+            memo = Memo()
+            for number in numbers:
+                job = self._job(task, task.spec.candidates[number], training, held_out.documents)
+                job = replace(job, is_trial=True, returns_model=may_be_final, memo=memo)
+                trials[number] = self._start(job)
+        return trials
 
     def _fit(self, outcome: Outcome) -> Outcome:
         """Fit a model that is kept. Any other is fitted by the job that scores with it."""
         task = outcome.task
         job = self._job(task, outcome.candidate, task.training, task.training.documents[:0])
-        job = replace(job, returns_model=True, fitted=outcome.fitted)
-        return replace(outcome, fitted=self._start(job).result().fitted, fit_key=job.fit_key)
+        job = replace(job, returns_model=True, fitted=outcome.fitted, memo=outcome.memo or job.memo)
+        fitted = self._start(job).result().fitted
+        return replace(outcome, fitted=fitted, fit_key=job.fit_key, memo=None)
 
     def _score(self, outcome: Outcome) -> Outcome:
         task = outcome.task
@@ -97,7 +122,7 @@ class Evaluator:
         scoring = self._start(replace(job, fitted=outcome.fitted))
         if task.on_fitted:  # on this thread, which would otherwise only wait
             task.on_fitted(outcome)
-        scores, features, _ = scoring.result()
+        scores, features, *_ = scoring.result()
         by_part = dict(zip(task.scored, np.split(scores, offsets(list(map(len, parts)))[1:-1])))
         return replace(outcome, scores=by_part, features=features)
 
@@ -108,8 +133,8 @@ class Evaluator:
         else:
             data_files = classifier.features.data_files(training.documents.collection)
             data = training.digest, cutoffs and cutoffs.digest, list(data_files.values())
-            key = digest(candidate.key, *data, self._seed)
-        return Job(classifier, training, scored, self._seed, key, cutoffs)
+            key = digest(candidate.key, *data, self._seed, self._solver)
+        return Job(classifier, training, scored, self._seed, key, cutoffs, self._solver)
 
     def _start(self, job: Job) -> Future[JobResult]:
         return self._runner.jobs.submit(self._run, job)
@@ -123,7 +148,8 @@ class Evaluator:
             self._report_progress()
             raise
         self._report_progress()
-        return result
+        is_unfinished = job.returns_model and not result.fitted
+        return result._replace(memo=job.memo) if is_unfinished else result
 
     def _report_progress(self) -> None:
         if self._progress:

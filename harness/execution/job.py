@@ -1,6 +1,6 @@
 """The unit of work, wherever it runs: fit one classifier on some reviews, and score others."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,8 @@ from harness.arrays import Array
 from harness.classifiers.base import Classifier, Fitted, Training
 from harness.corpus.reviews import Reviews
 from harness.errors import HarnessError, TooLittleData
+from harness.options import SVMLIGHT
+from harness.parallel.memo import Memo
 from harness.svmlight.runner import SVMLight
 from harness.text.documents import Documents
 
@@ -19,6 +21,7 @@ class JobResult(NamedTuple):
     scores: Array
     features: int
     fitted: Fitted | None = None
+    memo: Memo | None = None  # a trial's work that the final fit can use
 
 
 @dataclass(frozen=True)
@@ -31,24 +34,34 @@ class Job:
     seed: int
     fit_key: str  # a hash of all that the fitted model depends on
     cutoff_documents: Documents | None = None
+    solver: str = SVMLIGHT
     is_trial: bool = False  # its scores only choose settings, so `svm_classify` is not needed
     returns_model: bool = False
     fitted: Fitted | None = None  # the model, if it is trained already
+    memo: Memo = field(default_factory=Memo)  # shared by jobs with the same training vectors
 
     def run(self, svmlight: SVMLight) -> JobResult:
         """Do the job on this machine."""
-        if self.is_trial and not self.returns_model:
-            svmlight = replace(svmlight, models_are_kept=False)
         fitted = self.fitted or self._fit(svmlight)
         scores = self._score(fitted, svmlight)
         if not np.isfinite(scores).all():
             raise HarnessError("Training diverged: its scores are not finite. Lower learning_rate.")
-        return JobResult(scores, len(fitted.features), fitted if self.returns_model else None)
+        is_returned = self.returns_model and not fitted.is_draft
+        return JobResult(scores, len(fitted.features), fitted if is_returned else None)
 
     def _fit(self, svmlight: SVMLight) -> Fitted:
         if reason := self.classifier.why_unsuited(self.training):
             raise TooLittleData(reason)
-        training = Training(self.training, self.seed, svmlight, self.cutoff_documents)
+        training = Training(
+            self.training,
+            self.seed,
+            svmlight,
+            self.cutoff_documents,
+            self.solver,
+            self.is_trial,
+            is_kept=self.returns_model,
+            memo=self.memo,
+        )
         return self.classifier.fit(training)
 
     def _score(self, fitted: Fitted, svmlight: SVMLight) -> Array:

@@ -6,16 +6,20 @@ from pathlib import Path
 
 import numpy as np
 
-from harness.classifiers.base import Fitted
+from harness.arrays import from_json, to_json
+from harness.classifiers.base import Fitted, Stored
 from harness.execution.job import Job, JobResult
+from harness.storage.atomic import atomic_path
 from harness.storage.cache import Cache
 from harness.storage.hashing import digest
+from harness.storage.temp_files import TempFile
 
 
 class JobCache:
     """The scores of all jobs, and the final models of the hold-out study."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, scratch: Path) -> None:
+        self._scratch = scratch
         self._models, self._scores = Cache(folder / "fits"), Cache(folder / "scores")
 
     def run(self, job: Job, run_job: Callable[[Job], JobResult]) -> JobResult:
@@ -32,13 +36,30 @@ class JobCache:
             result = run_job(job)
             self._scores.put(key, {"scores": result.scores, "features": np.array(result.features)})
         if needs_model and result.fitted and not cached_model:
-            self._models.put(job.fit_key, result.fitted.to_arrays() | result.fitted.run_arrays())
+            self._put_model(job.fit_key, result.fitted.stored())
         return result
 
     def keep_models(self, fit_keys: Collection[str]) -> None:
         """Delete all cached models but these."""
         self._models.keep_only(fit_keys)
 
+    def _put_model(self, key: str, stored: Stored) -> None:
+        """Its files are hard links to those in results/, and so take no more of the disk."""
+        for name, file in stored.files.items():
+            with atomic_path(self._models.folder / f"{key}.{name}") as partial:
+                file.link_to(partial)
+        digests = {name: file.digest for name, file in stored.files.items()}
+        self._models.put(key, stored.arrays | {"file_digests": from_json(digests)})
+
     def _model(self, job: Job) -> Fitted | None:
-        arrays = self._models.get(job.fit_key)
-        return job.classifier.restore(arrays, job.training.classes) if arrays else None
+        if not (arrays := self._models.get(job.fit_key)):
+            return None
+        files = {}
+        for name, expected in to_json(arrays["file_digests"]).items():
+            path = self._models.folder / f"{job.fit_key}.{name}"
+            if not path.exists():
+                return None
+            files[name] = TempFile.linked(path, self._scratch)
+            if files[name].digest != expected:  # the user has edited it
+                return None
+        return job.classifier.resume(Stored(arrays, files), job.training.classes)

@@ -77,7 +77,7 @@ def pick_winner(task: Task, plan: SearchPlan, results: Iterable[list[RoundResult
         for candidate, rounds in all_scores:
             ranking.add(candidate, plan, rounds)
         if ranking.best.candidate is first.best.candidate:
-            ranking.best.fitted = first.best.fitted
+            ranking.best.fitted, ranking.best.memo = first.best.fitted, first.best.memo
         ranking.best.chose_macro_f1 = True
     best = ranking.best
     if plan.is_search or best.chose_macro_f1:
@@ -115,8 +115,9 @@ class _Ranking:
             trial = replace(trial, macro_f1=round(100 * merit, 2))
         self.trials.append(trial)
         if merit > self._best_merit:
-            fitted, self._best_merit = finished[0].fitted, merit
-            self.best = Outcome(self._task, candidate, decision, held_out=held_out, fitted=fitted)
+            self._best_merit = merit
+            self.best = Outcome(self._task, candidate, decision, held_out=held_out)
+            self.best.fitted, self.best.memo = finished[0].fitted, finished[0].memo
 
     def _fit_decision(self, classifier: Classifier, held_out: HeldOut) -> Decision:
         decision = Decision(self._task.training.classes, classifier.can_tie)
@@ -128,7 +129,7 @@ class _Ranking:
 
 
 def _without_model(result: RoundResult) -> RoundResult:
-    return result._replace(fitted=None) if isinstance(result, JobResult) else result
+    return result._replace(fitted=None, memo=None) if isinstance(result, JobResult) else result
 
 
 def _is_stacked(classifier: Classifier, task: Task) -> bool:

@@ -11,6 +11,7 @@ from harness.classifiers.config.spec import Spec
 from harness.classifiers.decision import Decision, HeldOut
 from harness.classifiers.saved_model import Model
 from harness.corpus.reviews import Reviews
+from harness.parallel.memo import Memo
 from harness.results.details import Trial
 from harness.text.documents import Documents
 
@@ -56,6 +57,7 @@ class Outcome:
     chose_macro_f1: bool = False  # since accuracy did not beat the majority rate
     held_out: HeldOut | None = None  # the winner's scores in the search
     fitted: Fitted | None = None  # if the task returns its model
+    memo: Memo | None = None  # of the winning trial, until that model is fitted
     fit_key: str = ""
     scores: dict[str, Array] = field(default_factory=dict)
     features: int = 0

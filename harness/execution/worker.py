@@ -5,7 +5,8 @@ import pickle
 
 from distributed import WorkerPlugin, get_worker
 
-from harness.arrays import Array, Arrays
+from harness.arrays import Array
+from harness.classifiers.base import Stored
 from harness.errors import HarnessError
 from harness.execution.job import Job
 from harness.storage.hashing import code_version
@@ -44,12 +45,11 @@ class CorpusPlugin(WorkerPlugin):  # type: ignore[misc]
         return job
 
 
-def do_job(plugin: str, packed: bytes, version: str) -> tuple[Array, int, Arrays]:
+def do_job(plugin: str, packed: bytes, version: str) -> tuple[Array, int, Stored | None]:
     """Do a job here. Returns its scores, its number of features, and any new model as arrays."""
     if version != code_version():
         raise HarnessError("A worker has another version of the harness. Install the same on all.")
     job = get_worker().plugins[plugin].unpack(packed)
     with running_svmlight(RunLocation(), 1) as svmlight:
-        scores, features, fitted = job.run(svmlight)
-    arrays = fitted.to_arrays() | fitted.run_arrays() if fitted and not job.fitted else {}
-    return scores, features, arrays
+        scores, features, fitted, _ = job.run(svmlight)
+    return scores, features, fitted.stored() if fitted and not job.fitted else None

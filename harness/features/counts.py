@@ -9,9 +9,19 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from harness import arrays
-from harness.arrays import Array, Arrays, Sparse, largest_first, offsets, run_starts, unique
+from harness.arrays import (
+    Array,
+    Arrays,
+    Sparse,
+    blocks_of,
+    count_before,
+    largest_first,
+    number_pairs,
+    offsets,
+    run_starts,
+)
 from harness.errors import HarnessError
-from harness.sparse import from_rows, renumbered, row_keys
+from harness.sparse import from_rows, renumbered, row_keys, row_ranges
 from harness.text.tokens import Tokens
 
 
@@ -56,9 +66,11 @@ class Counts:
 
     def totals(self, rows: Array) -> Array:
         """Occurrences of each term in some documents."""
-        chosen = np.zeros(self.matrix.shape[0], np.int32)
-        chosen[rows] = 1
-        return np.asarray(chosen @ self.matrix)
+        totals = np.zeros(self.matrix.shape[1], np.int32)
+        for first, last in row_ranges(offsets(np.diff(self.matrix.indptr)[rows])):
+            batch = self.matrix[rows[first:last]]
+            np.add.at(totals, batch.indices, batch.data.astype(np.int32))
+        return totals
 
     def vectors(self, rows: Array, vocabulary: Vocabulary, as_counts: bool) -> Sparse:
         """Some documents' counts of a vocabulary's terms, or else their presence."""
@@ -142,13 +154,14 @@ def count(tokens: Tokens, length: int, around: Array | None = None) -> Counts:
     if length > 1:
         is_start = _starts(tokens, length, around)
         ids = ids[is_start]
-        bounds = bounds - np.searchsorted(np.flatnonzero(~is_start), bounds)
+        bounds = count_before(is_start, bounds)
         # The n-grams grow by a word at a time, and are numbered anew so that their ids stay small.
         for step in range(1, length):
-            longer = ids * np.int64(base)
-            longer += words.ids[step:][is_start[:-step]]
-            longer, ids = unique(longer)
-            keys = keys[longer // base] * base + longer % base
+            pairs, ids = number_pairs(ids, words.ids[step:][is_start[:-step]], base)
+            for block in blocks_of(len(pairs)):
+                shorter = pairs[block] // base
+                pairs[block] += (keys.take(shorter) - shorter) * base
+            keys = pairs
     return Counts(words.names, length, keys, _by_document(ids, bounds, len(keys)))
 
 
@@ -166,17 +179,23 @@ def _starts(tokens: Tokens, length: int, around: Array | None) -> Array:
 def _by_document(ids: Array, bounds: Array, width: int) -> Sparse:
     """A matrix of how often each id occurs between each two bounds."""
     bits = width.bit_length()
-    columns, occurrences = [np.empty(0, np.int32)], [np.empty(0, np.int8)]
-    sizes = [np.empty(0, int)]
+    mask = 2**bits - 1
+    # The part of `columns` that stays untouched takes no memory.
+    columns, occurrences = np.empty(len(ids), np.int32), [np.empty(0, np.int8)]
+    row_starts = np.zeros(len(bounds), int)
     for rows, keys in row_keys(ids, bounds, bits):
         keys.sort()
         keys, counts = _runs(keys)
-        row_starts = np.searchsorted(keys, np.arange(len(rows), dtype=np.uint32) << bits)
-        columns.append((keys & (2**bits - 1)).view(np.int32))
+        start, last_keys = (
+            row_starts[rows.start],
+            np.arange(len(rows), dtype=np.uint32) << bits | mask,
+        )
+        row_starts[rows.start + 1 : rows.stop + 1] = start + np.searchsorted(
+            keys, last_keys, "right"
+        )
+        columns[start : start + len(keys)] = keys & mask
         occurrences.append(counts)
-        sizes.append(np.diff(row_starts, append=len(keys)))
-    row_starts = offsets(np.concatenate(sizes))
-    return from_rows(np.concatenate(occurrences), np.concatenate(columns), row_starts, width)
+    return from_rows(np.concatenate(occurrences), columns[: row_starts[-1]], row_starts, width)
 
 
 def _runs(ordered: Array) -> tuple[Array, Array]:

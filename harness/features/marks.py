@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from harness.arrays import Array, spread
+from harness.arrays import Array, run_starts
 from harness.text.tokeniser import PUNCTUATION
 from harness.text.tokens import Column, Tokens
 
@@ -47,6 +47,11 @@ def _scopes(tokens: Tokens, opens: Array, closes: Array) -> Array:
     """The tokens after an opening one, up to a closing one or the end of the sentence."""
     stops = np.append(closes, True)
     stops[tokens.sentences] = True
-    stretches = np.flatnonzero(stops)
-    opened = np.cumsum(opens, dtype=np.int32) - opens
-    return np.asarray(opened > spread(opened[stretches[:-1]], stretches))
+    ends, starts = np.flatnonzero(stops), np.flatnonzero(opens) + 1
+    changes = np.zeros(len(stops), np.int8)
+    # Of the scopes that end at one place, the first covers the others.
+    own_ends = ends[np.searchsorted(ends, starts)]
+    firsts = run_starts(own_ends)
+    changes[starts[firsts]] += 1
+    changes[own_ends[firsts]] -= 1
+    return np.cumsum(changes[:-1], dtype=np.int8).view(bool)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal
@@ -93,11 +94,10 @@ class Terms:
         return count(tokens, self.length, around=is_class)
 
     def _marked(self, words: Column, collection: Collection) -> Column:
-        if self.opinion_classes:
-            sides = opinion_words()
-            words = words.renamed(lambda word: OPINION_CLASSES.get(sides.get(word, 0), word))
-        if self.stems:
-            words = words.renamed(_stem)
+        if self.opinion_classes or self.stems:
+            key = "names", replace(self, length=1, scope="review")
+            names = collection.cached(key, lambda: Column.of(self._new_names(words.names)))
+            words = words.mapped_to(names)
         if self.negation:
             words = words.paired(marks.negation(collection.tokens), lambda word, mark: mark + word)
         if self.position:
@@ -105,6 +105,12 @@ class Terms:
         if self.tagged:
             words = words.paired(collection.tags, "{}/{}".format)
         return words
+
+    def _new_names(self, words: Iterable[str]) -> Iterable[str]:
+        if self.opinion_classes:
+            classes = {word: OPINION_CLASSES.get(side) for word, side in opinion_words().items()}
+            words = (classes.get(word) or word for word in words)
+        return map(_stem, words) if self.stems else words
 
     def _in_scope(self, collection: Collection) -> Array:
         if self.scope == "adjectives":

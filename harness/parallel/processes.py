@@ -30,7 +30,7 @@ def shares(texts: Sequence[str], jobs: int | None) -> list[slice]:
     total = ends[-1] if ends else 0
     count = min(jobs or cores(), total // _CHARACTERS_FOR_A_PROCESS) if _can_fork() else 1
     cuts = {bisect(ends, total * n // count) for n in range(1, count)}
-    return [slice(*bounds) for bounds in pairwise(sorted({0, *cuts, len(texts)}))]
+    return [slice(*bounds) for bounds in pairwise([*sorted({0, *cuts}), None])]
 
 
 def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:

@@ -15,6 +15,7 @@ from harness.corpus.corpus import split_for_errors
 from harness.corpus.reviews import group_numbers
 from harness.labels.classes import POLARITY, TIE, TIE_NAME, Classes
 from harness.labels.metrics import confusion_matrix
+from harness.options import SVMLIGHT
 from harness.reading.detection.names import SPLITS
 from harness.results.details import Details
 from harness.results.files import REVIEWS, from_json
@@ -141,7 +142,20 @@ class Run:
     @property
     def uses_svmlight(self) -> bool:
         """Whether SVMlight trained any of its classifiers."""
+        return self.has_svms and self.results.solver == SVMLIGHT
+
+    @property
+    def has_svms(self) -> bool:
+        """Whether any of its classifiers is an SVM."""
         return any(self.results.records[name].learner == "svm" for name in self.results.scored)
+
+    @property
+    def has_searched_svms(self) -> bool:
+        """Whether an SVM had trials that the built-in solver may have solved."""
+        records = self.results.records
+        return any(
+            records[name].solver and self.details(name).trials for name in self.results.scored
+        )
 
     def fold_accuracies(self, name: str) -> list[float]:
         """A classifier's share of right answers in each fold."""

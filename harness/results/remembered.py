@@ -30,7 +30,7 @@ def wanted_options(remembered: DataOptions | None, given: Options) -> DataOption
     if remembered is None:
         return DataOptions(**given.data)
     if given.run.replace and given.data.get("corpus") not in (None, remembered.corpus):
-        remembered = DataOptions(hide_test=remembered.hide_test or None)
+        remembered = DataOptions(solver=remembered.solver, hide_test=remembered.hide_test or None)
     return replace(remembered, **given.data)
 
 

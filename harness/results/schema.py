@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from harness.corpus.corpus import Corpus, HoldsFor
-from harness.options import DataOptions
+from harness.options import SVMLIGHT, DataOptions
 from harness.reading.plan import CorpusFormat
 from harness.results.details import Details
 from harness.results.predictions import Prediction, row_digests
@@ -74,6 +74,7 @@ class Record:
 
     kind: str  # its entry in the catalogue
     learner: str = ""  # such as svm, knn or lexicon
+    solver: str = ""  # of an SVM; older results have none, and used SVMlight for their trials too
     key: str = ""  # a hash of its settings, its data and the code
     settings: dict[str, Any] = field(default_factory=dict)
     features: int = 0
@@ -90,6 +91,8 @@ class Record:
     table: dict[str, Any] | None = None  # its definition in experiments.toml
     row_digests: dict[str, str] | None = None  # hashes of its predictions, by split
     files: list[str] = field(default_factory=list)  # the files that it wrote
+    files_asked_for: bool = False  # by `features`, so they are written whatever the solver or size
+    files_withheld: bool = False  # of its many problems, only the first has feature files
     fit_key: str = ""  # its trained model's key in the cache
 
     @property
@@ -152,9 +155,20 @@ class Results:
         return self.options.metric or "accuracy"
 
     @property
+    def solver(self) -> str:
+        """What trained the SVMs."""
+        return self.options.solver or SVMLIGHT
+
+    @property
     def digests(self) -> dict[str, str]:
         """The hashes of the reviews that these results came from."""
         return self.corpus.digests if self.corpus else {}
+
+    def has_asked_for_files(self, name: str) -> bool:
+        """Whether `features` was run for a classifier, since its last training or before it."""
+        return name in self.untrained or (
+            name in self.records and self.records[name].files_asked_for
+        )
 
     def put(self, name: str, record: Record, details: Details, rows: list[Prediction]) -> None:
         """Add one classifier's results, in place of any that it had."""

@@ -3,15 +3,21 @@
 import csv
 import io
 import re
+import string
 from collections.abc import Iterable
 
 # Apostrophes count too, so that `unguard` restores every text exactly. Numbers and signs are safe.
 _FORMULA = re.compile(r"(?![+-]?(\d+(\.\d+)?(e[+-]\d+)?)?\Z)['\s]*[=+\-@]")
+_SAFE_STARTS = frozenset(string.ascii_letters + string.digits)  # spares most cells the pattern
 
 
 def guard(cell: object) -> object:
     """Prefix an apostrophe to a text that a spreadsheet would read as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    return (
+        f"'{cell}"
+        if isinstance(cell, str) and cell[:1] not in _SAFE_STARTS and _FORMULA.match(cell)
+        else cell
+    )
 
 
 def unguard(cell: str) -> str:

@@ -6,11 +6,13 @@ import tempfile
 import uuid
 import weakref
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 
+import numpy as np
+
+from harness.arrays import Sparse
 from harness.storage.hashing import file_digest
 
 
@@ -35,6 +37,14 @@ class TempFile:
             temporary.path.chmod(0o600)
         return temporary
 
+    @classmethod
+    def linked(cls, path: Path, folder: Path) -> Self:
+        """A new temporary file in `folder` with the content of another file."""
+        temporary = cls(folder=folder)
+        temporary.path.unlink()
+        _link_or_copy(path, temporary.path)
+        return temporary
+
     @property
     def size(self) -> int:
         """The file's length in bytes."""
@@ -50,11 +60,10 @@ class TempFile:
 
     def link_to(self, path: Path) -> None:
         """Hard-link the file at another path, or copy it there if it cannot be linked."""
-        if not self._is_private:  # a link would share the private permissions
-            with suppress(OSError):  # a file system without links
-                return os.link(self.path, path)
-        shutil.copyfile(self.path, path)
-        return None
+        if self._is_private:  # a link would share the private permissions
+            shutil.copyfile(self.path, path)
+        else:
+            _link_or_copy(self.path, path)
 
     @cached_property
     def digest(self) -> str:
@@ -63,3 +72,20 @@ class TempFile:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return TempFile, ([self.read()],)
+
+
+def _link_or_copy(source: Path, target: Path) -> None:
+    try:
+        os.link(source, target)
+    except OSError:  # a file system without links
+        shutil.copyfile(source, target)
+
+
+def move_to_disk(matrix: Sparse, folder: Path | None) -> None:
+    """Move a matrix's arrays to nameless files, so that they take no memory until they are read."""
+    for name in ("data", "indices"):
+        array = getattr(matrix, name)
+        with tempfile.TemporaryFile(dir=folder) as file:
+            file.write(array.data)
+            file.flush()
+            setattr(matrix, name, np.asarray(np.memmap(file, array.dtype, mode="c")))

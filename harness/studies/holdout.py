@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path, PurePath
 
 from harness.classifiers.config.spec import Spec
+from harness.classifiers.saved_model import load_model
 from harness.corpus.corpus import Corpus, split_for_errors
 from harness.corpus.dataset import Dataset
 from harness.defaults import DEFAULT_CLASSIFIERS, FIXED_SETS
@@ -18,7 +19,7 @@ from harness.report.run import Run
 from harness.report.tables import accuracy, searches
 from harness.report.tables.table import Table, Tables
 from harness.results.files import DETAILS, REVIEWS
-from harness.results.schema import MODELS, RESULTS, Results
+from harness.results.schema import MODELS, RESULTS, Results, model_file
 from harness.storage.workspace import Workspace
 from harness.studies.base import Study
 from harness.studies.support.experiment import Experiment
@@ -64,11 +65,12 @@ class Holdout(Study):
         specs = experiment.specs(self._defaults(present), present)
         tasks = [_task(spec, corpus, results.options.metric) for spec in specs]
         experiment.deferred.append(partial(stage_lists, workspace, corpus))
-        experiment.score(tasks, partial(model_files, workspace, corpus))
+        experiment.score(tasks, partial(model_files, workspace, corpus, results))
         recorded = {path for record in results.records.values() for path in record.files}
         for path in set(workspace.written(MODELS)) - recorded:
             workspace.discard(path)
-        experiment.cache.keep_models({record.fit_key for record in results.records.values()})
+        kept = [record for record in results.records.values() if not record.files_withheld]
+        experiment.cache.keep_models({record.fit_key for record in kept})
         return None
 
     def arguments(self, classifiers: list[str], results: Results) -> list[str]:
@@ -153,19 +155,21 @@ def _task(spec: Spec, corpus: Corpus, metric: str | None) -> Task:
 
 
 def _write_features(spec: Spec, experiment: Experiment) -> int:
-    """Stage and record one set's files. Returns its number of features, or 0 if it has a search."""
+    """Stage and record one set's files. Returns its number of features, or 0 before its search."""
     workspace, corpus, results = experiment.workspace, experiment.corpus, experiment.results
     if not spec.classifier.writes_feature_files:
         raise UsageError(f"{spec.name} has no feature files. The SVMs and knn have.")
     first, *others = (c.classifier for c in spec.suited_to(corpus.training).candidates)
-    if any(other.features != first.features for other in others):
-        log.warning("%s is chosen by a search, so its files come with `train`.", spec.name)
+    if others and spec.name in results.scored and workspace.is_intact(model_file(spec.name)):
+        first = load_model(workspace.root / model_file(spec.name)).classifier  # the search's winner
+    elif any(other.features != first.features for other in others):
+        log.warning("%s is chosen by a search, so `train` it before asking for files.", spec.name)
         return 0
     if problem := first.why_unsuited(corpus.training):
         raise TooLittleData(problem)
     features = first.features.fit(corpus.training)
-    reduction = spec.classifier.reduction(corpus.format.classes)
-    files = feature_files(workspace, corpus, spec.name, features, reduction, {})
+    reduction = first.reduction(corpus.format.classes)
+    files = feature_files(workspace, corpus, spec.name, features, reduction, {}).files
     for path, file in files.items():
         workspace.stage(path, file)
     data_files = first.features.data_files(corpus.training.documents.collection)

@@ -86,7 +86,7 @@ class Replication(Study):
         return Folding(_FOLDS)
 
     def recorded_options(self, options: DataOptions) -> DataOptions:
-        return replace(self.options, hide_test=options.hide_test)
+        return replace(self.options, solver=options.solver, hide_test=options.hide_test)
 
     def stamps(self, dataset: Dataset) -> dict[str, str]:
         return Dataset(self.options).stamps | dataset.hidden_test_stamps

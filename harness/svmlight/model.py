@@ -10,6 +10,7 @@ import scipy
 
 from harness.arrays import Array, Sparse
 from harness.parallel import cancellation
+from harness.parallel.pace import Pace
 from harness.sparse import product, row_batches, weighted_sum
 
 _HEADER_LINES = 11
@@ -68,8 +69,10 @@ class Expansion(NamedTuple):
         vectors = self.vectors.astype(float)
         by_feature, own_squares = vectors.T.tocsr(), vectors.power(2).sum(axis=1)
         step = _VALUES_AT_ONCE // len(self.multipliers) + 1
+        pace = Pace("Computing the kernel")
         for start in range(0, matrix.shape[0], step):
             cancellation.check()
+            pace.report(start / matrix.shape[0])
             rows = matrix[start : start + step].astype(float)
             products = (rows @ by_feature).toarray()
             if kind == _POLYNOMIAL:

@@ -1,5 +1,6 @@
 """Runs one of SVMlight's programs, and stops it if it is stuck."""
 
+import math
 import os
 import shlex
 import signal
@@ -13,8 +14,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from harness.errors import HarnessError
+from harness.errors import HarnessError, NoConvergence
 from harness.parallel import cancellation
+from harness.parallel.pace import Pace
 from harness.storage.temp_files import TempFile
 from harness.svmlight.binaries import find_binaries
 
@@ -39,7 +41,7 @@ class SVMLightError(HarnessError):
         return f"`{shlex.join(command)}` {problem}." + (f" It said:{words}" if words else "")
 
 
-class NoConvergence(SVMLightError):
+class SVMLightGaveUp(SVMLightError, NoConvergence):
     """`svm_learn` gave up, or was stopped, before it found the optimum."""
 
 
@@ -59,9 +61,16 @@ class RunLocation:
 
 
 def run(
-    command: list[str], inputs: Mapping[str, Input], location: RunLocation, patience: Patience
+    command: list[str],
+    inputs: Mapping[str, Input],
+    location: RunLocation,
+    patience: Patience,
+    dots: float = math.inf,
 ) -> tuple[TempFile, str]:
-    """Return the file named last in the command, and what the program printed."""
+    """Return the file named last in the command, and what the program printed.
+
+    `dots` is how many it is expected to print as it works, from which the time left is estimated.
+    """
     program = find_binaries(location.binaries) / command[0]
     size = sum(file.size for file in inputs.values() if isinstance(file, TempFile))
     seconds = patience.seconds + patience.for_each_mebibyte * size / 2**20
@@ -82,7 +91,7 @@ def run(
             stderr=subprocess.STDOUT,
         ) as child:
             try:
-                printed = _wait(child, command, seconds).decode(errors="replace")
+                printed = _wait(child, command, seconds, dots).decode(errors="replace")
             finally:
                 child.kill()
         output = Path(folder, command[-1])
@@ -113,9 +122,11 @@ def _piped(content: "Future[bytes]") -> Iterator[int]:
         os.close(reading)
 
 
-def _wait(child: "subprocess.Popen[bytes]", command: list[str], patience: float) -> bytes:
+def _wait(
+    child: "subprocess.Popen[bytes]", command: list[str], patience: float, dots: float
+) -> bytes:
     """Return the program's output, or raise if its iterations, printed as dots, stall."""
-    steps_seen, polls = 0, 0
+    steps_seen, polls, pace = 0, 0, Pace(command[0])
     while True:
         cancellation.check()
         try:
@@ -123,12 +134,13 @@ def _wait(child: "subprocess.Popen[bytes]", command: list[str], patience: float)
         except subprocess.TimeoutExpired as running:
             printed = running.output or b""
         polls += 1  # not seconds, so that a laptop's sleep is no stall
+        pace.report(printed.rpartition(b"Optimizing")[2].count(b".") / dots)
         steps = printed.count(b".")
         if steps >= steps_seen + _FEWEST_STEPS or not _is_solving(printed):
             steps_seen, polls = steps, 0
         if polls * _POLL_SECONDS > patience:
             problem = "is stuck; a smaller c, or features on a like scale, may help"
-            raise NoConvergence(command, problem, printed.decode(errors="replace"))
+            raise SVMLightGaveUp(command, problem, printed.decode(errors="replace"))
 
 
 def _is_solving(printed: bytes) -> bool:

@@ -1,6 +1,7 @@
 """Trains and scores with SVMlight, with a check for each way in which it fails silently."""
 
 import logging
+import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future
@@ -12,16 +13,18 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.arrays import Array, Sparse, distinct
-from harness.errors import HarnessError, TooLittleData
+from harness.errors import NoConvergence
 from harness.parallel import cancellation
+from harness.parallel.threads import map_in_order
 from harness.sparse import squared_lengths
-from harness.storage.temp_files import TempFile
+from harness.storage.temp_files import TempFile, move_to_disk
 from harness.svmlight import process
 from harness.svmlight.examples import canonical, format_examples, relabelled
 from harness.svmlight.model import Function, Solution, read_model
-from harness.svmlight.options import CLASSIFY, START, TRAINING, LearnOptions, Signed
-from harness.svmlight.process import NoConvergence, Patience, RunLocation, SVMLightError
-from harness.svmlight.warm_start import alpha_limits, format_alphas, is_large, is_optimal
+from harness.svmlight.options import CLASSIFY, START, TRAINING, Signed
+from harness.svmlight.problem import Problem
+from harness.svmlight.process import Patience, RunLocation, SVMLightError, SVMLightGaveUp
+from harness.svmlight.warm_start import format_alphas, gets_start, is_optimal
 
 # It widens its tolerance of 0.001 tenfold when it meets rounding trouble; once is harmless.
 _LOOSEST_TOLERANCE = 0.01
@@ -29,21 +32,14 @@ _RELAXED = re.compile(r"Relaxing epsilon on KT-Conditions \(([\d.]+)\)")
 # It solves for this many examples at a time, so fewer features make each step singular.
 _WORKING_SET = 10
 _USUAL, _WITH_A_KERNEL, _WITH_A_REMEDY = Patience(), Patience(10, 20), Patience(1, 1)
+_STEPS_FOR_AN_EXAMPLE, _DOTS_FOR_A_SCORE = 0.4, 0.02  # from zero, 0.25 to 0.45 steps were seen
 _ROUNDING = 1e-5
 _BYTES_FOR_A_VALUE, _SHARED_FROM_BYTES = 6, 2**23
+_MOST_VALUES_IN_MEMORY = 2**25
 
 Running = Future[tuple[TempFile, str]]  # the file that a program writes, and what it prints
 
 log = logging.getLogger(__name__)
-
-
-class Examples(NamedTuple):
-    """What `svm_learn` trains on: a row, a label and a name for each example."""
-
-    matrix: Sparse
-    labels: Array
-    names: Sequence[str]
-    costs: Array | None = None  # each example's weight, as a factor of C
 
 
 class Trained(NamedTuple):
@@ -62,38 +58,39 @@ class SVMLight:
     executor: Executor
     location: RunLocation
     processes: int
-    models_are_kept: bool = True  # or else they only help a search to choose
-
-    def learn(self, examples: Examples, options: LearnOptions) -> Trained:
-        """Train a model. That of a linear kernel comes as a hyperplane."""
-        return self.learn_each(examples, [examples.labels], options)[0]
 
     def learn_each(
-        self, examples: Examples, labellings: Sequence[Array], options: LearnOptions
+        self, problems: Sequence[Problem], is_kept: bool = True, starts: Sequence[Array] = ()
     ) -> list[Trained]:
-        """Train a model for each of several ways to label the same examples."""
-        examples = examples._replace(matrix=canonical(examples.matrix), labels=labellings[0])
-        if not options.is_regression and any(set(y.tolist()) != {1, -1} for y in labellings):
-            raise HarnessError("Training needs examples labelled +1 and -1, and no others.")
-        if not examples.matrix.nnz:
-            raise TooLittleData("no training example has any feature")
-        if len(set(examples.names)) != len(examples.labels):
-            raise HarnessError("Each training example needs a name of its own.")
-        first = self.as_file(format_examples(*examples))
-        if len(labellings) == 1:
-            return [self._learn(examples, first, options)]
+        """Train a model for each of some problems that differ only in their labels.
 
-        def learn_one(labels: Array) -> Trained:
-            with first.open() as lines:
-                file = self.as_file(relabelled(lines, labels))
-            return self._learn(examples._replace(labels=labels), file, options)
+        `starts` are their optimal alphas, if those are known. Only the first model keeps its
+        training file. That of a linear kernel comes as a hyperplane.
+        """
+        matrix, labels, names, _, costs = problems[0]
+        first = self.as_file(format_examples(matrix, labels, names, costs))
+        has_start = gets_start(problems[0], is_kept)
+        if matrix.nnz > _MOST_VALUES_IN_MEMORY:  # it would be there twice, with SVMlight's copy
+            if has_start and not starts:
+                starts = list(map_in_order(_find_start, problems, self.processes))
+            move_to_disk(matrix, self.location.scratch)
 
-        with cancellation.pools() as pool:
-            return list(pool(self.processes).map(learn_one, labellings))
+        def learn_one(number: int) -> Trained:
+            problem, file = problems[number], first
+            if number:
+                with first.open() as lines:
+                    file = self.as_file(relabelled(lines, problem.labels))
+            trained = None
+            if has_start:
+                trained = self._learn_from_a_start(
+                    problem, file, starts[number] if starts else None
+                )
+            trained = trained or self._learn_from_zero(problem, file)
+            if number:
+                del trained.inputs[TRAINING]
+            return trained
 
-    def classify(self, trained: Trained, matrix: Sparse) -> Array:
-        """`svm_classify`'s scores, checked against the model's own numbers."""
-        return self.classify_each([trained], matrix)[:, 0]
+        return list(map_in_order(learn_one, range(len(problems)), self.processes))
 
     def classify_each(self, models: Sequence[Trained], matrix: Sparse) -> Array:
         """`svm_classify`'s checked scores, with a column for each of several models."""
@@ -106,92 +103,85 @@ class SVMLight:
             unknown, unnamed = np.zeros(end - start, int), [""] * (end - start)
             file = self.as_file(format_examples(matrix[start:end], unknown, unnamed))
             for trained, own in zip(models, running):
-                own.append(
-                    self._start(CLASSIFY, {"test.dat": file, "model": trained.model}, _USUAL)
-                )
+                inputs = {"test.dat": file, "model": trained.model}
+                own.append(self._start(CLASSIFY, inputs, _USUAL, _DOTS_FOR_A_SCORE * (end - start)))
         return np.column_stack([_scores(*pair, matrix) for pair in zip(models, running)])
 
     def as_file(self, pieces: Iterable[bytes]) -> TempFile:
         """A temporary file on the programs' file system, so that it needs no copying."""
         return TempFile(pieces, self.location.scratch)
 
-    def _learn(self, examples: Examples, file: TempFile, options: LearnOptions) -> Trained:
-        matrix, names, inputs = examples.matrix, examples.names, {TRAINING: file}
+    def _learn_from_zero(self, problem: Problem, file: TempFile) -> Trained:
+        matrix, options = problem.matrix, problem.options
         if options.kernel != "linear":
-            model, solution = self._solve(inputs, names, options, _WITH_A_KERNEL)
-            return Trained(model, solution.expansion(matrix), options.command(), inputs)
-        gets_start = is_large(matrix, self.models_are_kept) and not options.is_regression
-        if gets_start and (trained := self._learn_from_a_start(examples, inputs, options)):
-            return trained
+            model, solution = self._solve(problem, file, _WITH_A_KERNEL)
+            return Trained(model, solution.expansion(matrix), options.command(), {TRAINING: file})
         if options.bias and matrix.shape[1] == 1 and (matrix.data != 1).any():
-            return self._learn_with_constant(examples, inputs, options)
+            return self._learn_with_constant(problem, file)
         has_remedy = matrix.shape[1] < _WORKING_SET and options.bias
         try:
-            patience = _WITH_A_REMEDY if has_remedy else _USUAL
-            model, solution = self._solve(inputs, names, options, patience)
+            model, solution = self._solve(problem, file, _WITH_A_REMEDY if has_remedy else _USUAL)
         except NoConvergence:
             if not has_remedy:
                 raise
-            return self._learn_with_constant(examples, inputs, options)
-        return Trained(model, solution.hyperplane(matrix), options.command(), inputs)
+            return self._learn_with_constant(problem, file)
+        return Trained(model, solution.hyperplane(matrix), options.command(), {TRAINING: file})
 
     def _learn_from_a_start(
-        self, examples: Examples, inputs: dict[str, TempFile], options: LearnOptions
+        self, problem: Problem, file: TempFile, alphas: Array | None
     ) -> Trained | None:
         """Train from nearly optimal alphas. None if that does not lead to the optimum."""
-        matrix, labels, names, costs = examples
-        command = options.command(has_start=True)
+        command = problem.options.command(has_start=True)
         start: Future[bytes] = Future()
-        running = self._start(command, {**inputs, START: start}, _USUAL)  # it reads meanwhile
+        running = self._start(command, {TRAINING: file, START: start}, _USUAL)  # it reads meanwhile
         try:
-            from harness.svmlight import coordinate_descent  # slow to import
-
-            limits = alpha_limits(matrix, labels, costs, options)
-            alphas = coordinate_descent.find_alphas(matrix, labels, limits, options.bias)
-            start.set_result(format_alphas(alphas, limits))
+            limits = problem.alpha_limits()
+            start.set_result(
+                format_alphas(_find_start(problem) if alphas is None else alphas, limits)
+            )
         finally:
             if not start.done():
                 start.set_result(b"")
         with suppress(NoConvergence):
-            model, solution = _solution(command, running, names)
-            hyperplane = solution.hyperplane(matrix)
-            margins = labels * hyperplane.scores(matrix)
-            if is_optimal(solution.multipliers, margins, limits, options.bias):
-                inputs = inputs | {START: self.as_file([start.result()])}
+            model, solution = _solution(command, running, problem.names)
+            hyperplane = solution.hyperplane(problem.matrix)
+            margins = problem.labels * hyperplane.scores(problem.matrix)
+            if is_optimal(solution.multipliers, margins, limits, problem.options.bias):
+                inputs = {TRAINING: file, START: self.as_file([start.result()])}
                 return Trained(model, hyperplane, command, inputs)
         log.warning("SVMlight's starting point was bad, so it trains from zero. That is slower.")
         return None
 
-    def _learn_with_constant(
-        self, examples: Examples, inputs: dict[str, TempFile], options: LearnOptions
-    ) -> Trained:
+    def _learn_with_constant(self, problem: Problem, file: TempFile) -> Trained:
         """Solve the same problem with the kernel s x·y + 1, on which SVMlight does not stall.
 
         The 1 acts as a constant feature, which the bias makes idle. The scale s gives the examples
         a mean length of 1, and C is divided by it, as SVMlight's default C is by itself.
         """
-        lengths = np.sqrt(squared_lengths(examples.matrix))
+        lengths, options = np.sqrt(squared_lengths(problem.matrix)), problem.options
         scale = float(f"{lengths.mean() ** -2:.3g}")  # the model file keeps only a few digits
         c = None if options.c is None else options.c / scale
         options = replace(options, c=c, kernel="poly", degree=1, gamma=scale, coef0=Signed(1))
-        model, solution = self._solve(inputs, examples.names, options, _WITH_A_KERNEL)
-        return Trained(
-            model, solution.hyperplane(examples.matrix, scale), options.command(), inputs
-        )
+        model, solution = self._solve(problem._replace(options=options), file, _WITH_A_KERNEL)
+        hyperplane = solution.hyperplane(problem.matrix, scale)
+        return Trained(model, hyperplane, options.command(), {TRAINING: file})
 
     def _solve(
-        self,
-        inputs: dict[str, TempFile],
-        names: Sequence[str],
-        options: LearnOptions,
-        patience: Patience,
+        self, problem: Problem, file: TempFile, patience: Patience
     ) -> tuple[TempFile, Solution]:
-        return _solution(options.command(), self._start(options.command(), inputs, patience), names)
+        command = problem.options.command()
+        steps = _STEPS_FOR_AN_EXAMPLE * len(problem.labels)
+        running = self._start(command, {TRAINING: file}, patience, steps)
+        return _solution(command, running, problem.names)
 
     def _start(
-        self, command: list[str], inputs: Mapping[str, process.Input], patience: Patience
+        self,
+        command: list[str],
+        inputs: Mapping[str, process.Input],
+        patience: Patience,
+        dots: float = math.inf,
     ) -> Running:
-        return self.executor.submit(process.run, command, inputs, self.location, patience)
+        return self.executor.submit(process.run, command, inputs, self.location, patience, dots)
 
 
 @contextmanager
@@ -201,6 +191,12 @@ def running_svmlight(location: RunLocation, processes: int) -> Iterator[SVMLight
         yield SVMLight(pool(processes), location, processes)
 
 
+def _find_start(problem: Problem) -> Array:
+    from harness.svmlight.coordinate_descent import descend  # slow to import
+
+    return descend(problem.matrix, problem.labels, problem.alpha_limits(), problem.options.bias)[0]
+
+
 def _solution(
     command: list[str], running: Running, names: Sequence[str]
 ) -> tuple[TempFile, Solution]:
@@ -208,7 +204,7 @@ def _solution(
     model, printed = running.result()
     tolerance = max(map(float, _RELAXED.findall(printed)), default=0)
     if "Relaxing KT-Conditions" in printed or tolerance > _LOOSEST_TOLERANCE:
-        raise NoConvergence(command, "did not converge; a smaller c may help", printed)
+        raise SVMLightGaveUp(command, "did not converge; a smaller c may help", printed)
     try:
         with model.open() as lines:
             return model, read_model(lines, names)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from harness.arrays import Array, offsets, spread
+from harness.parallel.threads import map_in_order
 from harness.text.markup import as_tagged, plain
 
 LINE_END = "\0"  # a chunk of its own, after each line
 
-_TEXTS_AT_ONCE = 1024
+_CHARACTERS_AT_ONCE = 2**20
 # What `str.split` takes for white space, and Arrow's quick ASCII kernel does not.
 _UNICODE_SPACE = re.compile("[\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
 _SEPARATORS_AS_SPACES = bytes.maketrans(b"\x1c\x1d\x1e\x1f", b"    ")
@@ -28,42 +30,53 @@ class Chunks(NamedTuple):
     tagged: list[str]  # those of texts with tags, as `word/TAG`
 
 
-def cut_into_chunks(texts: Sequence[str]) -> Chunks:
+def cut_into_chunks(texts: Sequence[str], threads: int = 1) -> Chunks:
     """Normalise and cut some texts."""
-    plain_batches, tagged_batches, has_tags = [], [], []
-    for start in range(0, len(texts), _TEXTS_AT_ONCE):
-        batch = list(map(plain, texts[start : start + _TEXTS_AT_ONCE]))
-        tagged = list(map(as_tagged, batch))
-        has_tags += map(bool, tagged)
-        plain_batches.append(_split([t.lower() for t, own in zip(batch, tagged) if not own]))
-        tagged_batches.append(_split(list(filter(None, tagged))))
-    ids, sizes, plain_chunks = _numbered(plain_batches)
-    if not any(has_tags):
+    ends = np.cumsum(list(map(len, texts)))
+    cuts = np.searchsorted(ends, np.arange(0, ends[-1] if len(ends) else 0, _CHARACTERS_AT_ONCE))
+    batches = [texts[start:end] for start, end in pairwise([*sorted({0, *cuts.tolist()}), None])]
+    masks, plain_batches, tagged_batches = zip(*map_in_order(_cut_batch, batches, threads))
+    has_tags = np.concatenate(masks)
+    ids, sizes, plain_chunks = _joined(plain_batches)
+    if not has_tags.any():
         return Chunks(ids, offsets(sizes), plain_chunks, [])
-    tagged_ids, tagged_sizes, tagged_chunks = _numbered(tagged_batches)
-    bounds = offsets(_interleaved(np.array(has_tags), tagged_sizes, sizes))
-    ids = _interleaved(spread(np.array(has_tags), bounds), tagged_ids + len(plain_chunks), ids)
+    tagged_ids, tagged_sizes, tagged_chunks = _joined(tagged_batches)
+    bounds = offsets(_interleaved(has_tags, tagged_sizes, sizes))
+    ids = _interleaved(spread(has_tags, bounds), tagged_ids + len(plain_chunks), ids)
     return Chunks(ids, bounds, plain_chunks, tagged_chunks)
 
 
-def _split(texts: list[str]) -> pa.ListArray:
-    """Each text's chunks."""
+class _Batch(NamedTuple):
+    """Some texts' chunks, numbered among themselves."""
+
+    chunks: pa.DictionaryArray
+    sizes: Array  # each text's number of chunks
+
+
+def _cut_batch(texts: Sequence[str]) -> tuple[Array, _Batch, _Batch]:
+    """A mask of the texts that have tags, the chunks of the others, and the chunks of those."""
+    texts = list(map(plain, texts))
+    tagged = list(map(as_tagged, texts))
+    others = [text.lower() for text, with_tags in zip(texts, tagged) if not with_tags]
+    return np.fromiter(map(bool, tagged), bool), _cut(others), _cut(list(filter(None, tagged)))
+
+
+def _cut(texts: list[str]) -> _Batch:
     spaced = (text if text.isascii() else _UNICODE_SPACE.sub(" ", text) for text in texts)
-    encoded = [f"{text}\n".replace("\n", f" {LINE_END} ").encode() for text in spaced]
-    encoded = [text.translate(_SEPARATORS_AS_SPACES).strip() for text in encoded]
+    encoded = (f"{text}\n".encode().translate(_SEPARATORS_AS_SPACES) for text in spaced)
+    lines = [text.replace(b"\n", b" \0 ").strip() for text in encoded]
     # From buffers, since `pa.array` would import pandas.
-    buffers = None, pa.py_buffer(offsets(list(map(len, encoded)))), pa.py_buffer(b"".join(encoded))
-    return pc.ascii_split_whitespace(pa.Array.from_buffers(pa.large_string(), len(texts), buffers))
+    buffers = None, pa.py_buffer(offsets(list(map(len, lines)))), pa.py_buffer(b"".join(lines))
+    split = pc.ascii_split_whitespace(pa.Array.from_buffers(pa.large_string(), len(lines), buffers))
+    return _Batch(split.values.dictionary_encode(), np.diff(np.from_dlpack(split.offsets)))
 
 
-def _numbered(batches: list[pa.ListArray]) -> tuple[Array, Array, list[str]]:
-    """Each chunk's number, each text's number of chunks, and the distinct chunks."""
-    numbered = pa.chunked_array([batch.values for batch in batches], pa.large_string())
-    parts = numbered.dictionary_encode().chunks
-    ids = [np.empty(0, np.int32), *(np.from_dlpack(part.indices) for part in parts)]
-    sizes = [np.empty(0, int), *(np.diff(np.from_dlpack(batch.offsets)) for batch in batches)]
-    distinct = parts[0].dictionary.to_pylist() if parts else []
-    return np.concatenate(ids), np.concatenate(sizes), distinct
+def _joined(batches: Sequence[_Batch]) -> tuple[Array, Array, list[str]]:
+    """Each chunk's number among all batches, each text's number of chunks, and the chunks."""
+    whole = pa.chunked_array([batch.chunks for batch in batches]).unify_dictionaries()
+    ids = np.concatenate([np.from_dlpack(part.indices) for part in whole.chunks])
+    sizes = np.concatenate([batch.sizes for batch in batches])
+    return ids, sizes, whole.chunk(0).dictionary.to_pylist()
 
 
 def _interleaved(mask: Array, where_true: Array, where_false: Array) -> Array:

@@ -15,7 +15,7 @@ from harness.parallel.memo import Memo
 from harness.parallel.processes import cores
 from harness.storage.hashing import digest
 from harness.text import tagger
-from harness.text.tokeniser import tokenise, tokenise_on_all_cores
+from harness.text.tokeniser import tokenise
 from harness.text.tokens import Column, Tokens, number, numbering
 
 T = TypeVar("T")
@@ -64,9 +64,9 @@ class Collection:
         return self._tokenised()[1] is not None
 
     def prepare(self, jobs: int | None) -> None:
-        """Tokenise on several cores. This forks, so call it before any thread starts."""
+        """Tokenise, and use several cores from now on. This may fork, so call it before threads."""
         self.threads = jobs or cores()
-        self.cached("tokens", lambda: tokenise_on_all_cores(self.texts, jobs, self.cuts_scripts))
+        self._tokenised()
 
     def __getstate__(self) -> dict[str, Any]:
         """A worker gets the texts, and computes most other values for itself."""
@@ -77,7 +77,7 @@ class Collection:
         vars(self).update(state, _memo=Memo(state["_memo"]))
 
     def _tokenised(self) -> tuple[Tokens, Column | None]:
-        return self.cached("tokens", lambda: tokenise(self.texts, self.cuts_scripts))
+        return self.cached("tokens", lambda: tokenise(self.texts, self.cuts_scripts, self.threads))
 
     def _tag(self) -> Column:
         tokens, given = self._tokenised()

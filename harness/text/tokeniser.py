@@ -6,12 +6,14 @@ Texts are split at white space into chunks, and each distinct chunk is tokenised
 import re
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from harness.arrays import Array, distinct, offsets
+from harness.arrays import Array, Sparse, distinct, from_words, offsets, to_words
 from harness.parallel.processes import shares, side_by_side
-from harness.sparse import from_rows
+from harness.parallel.threads import map_in_order
+from harness.sparse import from_rows, row_ranges
 from harness.text.chunks import LINE_END, Chunks, cut_into_chunks
 from harness.text.markup import word_and_tag
 from harness.text.tokens import Column, Tokens, number, numbering
@@ -34,18 +36,50 @@ _PIECE = re.compile(
 _BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}"}
 
 
-def tokenise(texts: Sequence[str], cuts_scripts: bool = True) -> tuple[Tokens, Column | None]:
+def tokenise(
+    texts: Sequence[str], cuts_scripts: bool = True, jobs: int = 1
+) -> tuple[Tokens, Column | None]:
     """The texts' tokens, and the tags that they carry, if any do. A missing tag is empty.
 
     Without `cuts_scripts`, all that is not ASCII counts as letters, as in models of format 1.
     """
-    chunks = cut_into_chunks(texts)
+    chunks = cut_into_chunks(texts, jobs)
+    pieces = _pieces_of(chunks, cuts_scripts, jobs)
+    words, tags = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
+    sentences, documents = [np.zeros(1, int)], [np.zeros(1, int)]
+    expand = partial(_expand, chunks, pieces)
+    for batch, own_tags in map_in_order(expand, list(row_ranges(chunks.bounds)), jobs):
+        start = documents[-1][-1]
+        words.append(batch.words.ids)
+        tags.append(own_tags)
+        sentences.append(start + batch.sentences[1:])
+        documents.append(start + batch.documents[1:])
+    column = Column(pieces.words, np.concatenate(words))
+    tokens = Tokens(column, np.concatenate(sentences), np.concatenate(documents))
+    return tokens, Column(pieces.tags, np.concatenate(tags)) if chunks.tagged else None
+
+
+class _Pieces(NamedTuple):
+    """What each distinct chunk consists of."""
+
+    words: list[str]
+    tags: list[str]
+    # A row for each chunk, so that scipy copies them in one pass. A column is a word's number,
+    # or below 0 for a mark, and a value is a tag's number.
+    rows: Sparse
+    votes: Array  # 1 if a chunk suggests raw text, and -1 if text that is tokenised already
+
+
+def _pieces_of(chunks: Chunks, cuts_scripts: bool, jobs: int) -> _Pieces:
     words, tags = numbering(*_MARKS, *_BRACKETS), numbering("")
-    spaced_chunks = map(_spaced, chunks.plain) if cuts_scripts else chunks.plain
-    pieces = number(_PIECE.findall(_CHUNK_END.join([*spaced_chunks, ""])), words)
+    work = [partial(_split, chunks.plain[s], cuts_scripts) for s in shares(chunks.plain, jobs)]
+    found = [number(part.names, words).take(part.ids) for part in side_by_side(work)]
+    pieces = np.concatenate(found)
     is_end = pieces == words[_CHUNK_END]
     sizes, pieces = np.diff(np.flatnonzero(is_end), prepend=-1) - 1, pieces[~is_end]
-    is_raw = _is_raw(pieces, sizes, chunks)
+    is_glued = np.diff(offsets(pieces >= len(_MARKS))[offsets(sizes)]) > 1
+    stands_alone = np.fromiter(map(set(PUNCTUATION).__contains__, chunks.plain), bool)
+    votes = np.append(is_glued.astype(np.int8) - stands_alone, np.zeros(len(chunks.tagged), "i1"))
 
     pairs = list(map(word_and_tag, chunks.tagged))
     piece_tags = np.append(np.zeros_like(pieces), number((tag for _, tag in pairs), tags))
@@ -53,43 +87,20 @@ def tokenise(texts: Sequence[str], cuts_scripts: bool = True) -> tuple[Tokens, C
     sizes = np.append(sizes, np.ones(len(pairs), int))
     for name, bracket in _BRACKETS.items():
         pieces[pieces == words[name]] = words[bracket]
-
     column = Column(list(words)[len(_MARKS) :], (pieces - len(_MARKS)).clip(0)).in_order()
-    pieces = np.where(pieces < len(_MARKS), ~pieces, column.ids)  # marks are below 0
-
-    ids, tag_ids, bounds = _expand(chunks, offsets(sizes), pieces, piece_tags)
-    is_word = ids >= 0
-    marks = np.flatnonzero(~is_word)
-    in_raw_text = is_raw[np.searchsorted(bounds, marks, side="right") - 1]
-    ends = (marks - np.arange(len(marks)))[in_raw_text | (~ids[marks] == words[LINE_END])]
-    tokens = Tokens(
-        Column(column.names, ids[is_word]),
-        sentences=distinct(np.append(0, ends)),
-        documents=bounds - np.searchsorted(marks, bounds),
-    )
-    return tokens, Column(list(tags), tag_ids[is_word].astype(np.int32)) if pairs else None
+    pieces = np.where(pieces < len(_MARKS), ~pieces, column.ids)
+    piece_tags = piece_tags.astype(np.min_scalar_type(-len(tags)))
+    # Made anew, the strings lie in memory in their order, which speeds up every pass over them.
+    names = to_words(from_words(column.names))
+    return _Pieces(names, list(tags), from_rows(piece_tags, pieces, offsets(sizes), 1), votes)
 
 
-def tokenise_on_all_cores(
-    texts: Sequence[str], jobs: int | None, cuts_scripts: bool = True
-) -> tuple[Tokens, Column | None]:
-    """As `tokenise`, with a share of the texts for each of several processes."""
-    work = [partial(tokenise, texts[share], cuts_scripts) for share in shares(texts, jobs)]
-    parts = side_by_side(work)
-    if len(parts) == 1:
-        return parts[0]
-    starts = offsets([len(tokens) for tokens, _ in parts]).tolist()
-    sentences, documents = [np.zeros(1, int)], [np.zeros(1, int)]
-    for (tokens, _), start in zip(parts, starts):
-        sentences.append(start + tokens.sentences[1:])
-        documents.append(start + tokens.documents[1:])
-    words = Column.joined([tokens.words for tokens, _ in parts])
-    joined = Tokens(words, np.concatenate(sentences), np.concatenate(documents))
-    if all(tags is None for _, tags in parts):
-        return joined, None
-    return joined, Column.joined(
-        [tags or Column([""], np.zeros(len(tokens), np.int32)) for tokens, tags in parts]
-    )
+def _split(chunks: list[str], cuts_scripts: bool) -> Column:
+    """The pieces of some chunks, with a mark after each chunk."""
+    spaced = map(_spaced, chunks) if cuts_scripts else chunks
+    numbers = numbering()
+    ids = number(_PIECE.findall(_CHUNK_END.join([*spaced, ""])), numbers)
+    return Column(list(numbers), ids)
 
 
 def _spaced(chunk: str) -> str:
@@ -100,17 +111,21 @@ def _spaced(chunk: str) -> str:
     return scripts.spaced(chunk, LINE_END)
 
 
-def _is_raw(pieces: Array, sizes: Array, chunks: Chunks) -> Array:
-    """A mask of the raw texts. The others are tokenised already, with a sentence on each line."""
-    is_glued = np.diff(offsets(pieces >= len(_MARKS))[offsets(sizes)]) > 1
-    stands_alone = np.fromiter(map(set(PUNCTUATION).__contains__, chunks.plain), bool)
-    votes = np.append(is_glued.astype(np.int8) - stands_alone, np.zeros(len(chunks.tagged), "i1"))
-    return np.asarray(np.add.reduceat(votes[chunks.ids], chunks.bounds[:-1], dtype=np.int32) >= 0)
-
-
-def _expand(chunks: Chunks, starts: Array, pieces: Array, tags: Array) -> tuple[Array, ...]:
-    """The pieces and tags of all chunks in order, and each text's offset among them."""
-    # As rows of a sparse matrix, each chunk's pieces are copied in one pass.
-    tags = tags.astype(np.min_scalar_type(tags.max(initial=0)))
-    rows = from_rows(tags, pieces, starts, 1)[chunks.ids]
-    return rows.indices, rows.data, rows.indptr[chunks.bounds].astype(int)
+def _expand(chunks: Chunks, pieces: _Pieces, texts: tuple[int, int]) -> tuple[Tokens, Array]:
+    """The tokens and the tags of a range of texts."""
+    bounds = chunks.bounds[texts[0] : texts[1] + 1]
+    own, bounds = chunks.ids[bounds[0] : bounds[-1]], bounds - bounds[0]
+    # A text that is not raw has a sentence on each line.
+    is_raw = np.add.reduceat(pieces.votes.take(own), bounds[:-1], dtype=np.int32) >= 0
+    rows = pieces.rows[own]
+    ids, bounds = rows.indices, rows.indptr[bounds].astype(int)
+    is_word = ids >= 0
+    marks = np.flatnonzero(~is_word)
+    in_raw_text = is_raw[np.searchsorted(bounds, marks, side="right") - 1]
+    ends = (marks - np.arange(len(marks)))[in_raw_text | (~ids[marks] == _MARKS.index(LINE_END))]
+    tokens = Tokens(
+        Column(pieces.words, ids[is_word]),
+        sentences=distinct(np.append(0, ends)),
+        documents=bounds - np.searchsorted(marks, bounds),
+    )
+    return tokens, rows.data[is_word] if chunks.tagged else rows.data[:0].copy()

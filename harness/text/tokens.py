@@ -3,12 +3,12 @@
 import itertools
 import operator
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from harness.arrays import Array, offsets, spread
+from harness.arrays import Array, count_before, look_up, spread
 
 
 def numbering(*reserved: str) -> defaultdict[str, int]:
@@ -17,7 +17,7 @@ def numbering(*reserved: str) -> defaultdict[str, int]:
     return defaultdict(counter.__next__, {key: n for n, key in enumerate(reserved)})
 
 
-def number(keys: Iterable[str], numbers: Mapping[str, int]) -> Array:
+def number(keys: Iterable[str], numbers: defaultdict[str, int]) -> Array:
     """The number of each key, as an array."""
     return np.fromiter(map(numbers.__getitem__, keys), np.int32)
 
@@ -30,12 +30,11 @@ class Column:
     ids: Array
 
     @classmethod
-    def joined(cls, columns: Sequence["Column"]) -> "Column":
-        """Several columns, one after another."""
-        names = sorted(dict.fromkeys(name for column in columns for name in column.names))
-        numbers = dict(zip(names, itertools.count()))
-        ids = [number(column.names, numbers).take(column.ids) for column in columns]
-        return cls(names, np.concatenate(ids))
+    def of(cls, strings: Iterable[str]) -> "Column":
+        """A column of these strings, numbered in the order of their code points."""
+        numbers = numbering()
+        ids = number(strings, numbers)
+        return cls(list(numbers), ids).in_order()
 
     def in_order(self) -> "Column":
         """The same strings, numbered in the order of their code points."""
@@ -44,32 +43,36 @@ class Column:
         order = sorted(range(len(self.names)), key=self.names.__getitem__)
         ranks = np.empty(len(order), np.int32)
         ranks[order] = np.arange(len(order))
-        return Column([self.names[n] for n in order], ranks.take(self.ids))
+        return Column([self.names[n] for n in order], look_up(ranks, self.ids))
 
     def is_where(self, test: Callable[[str], object]) -> Array:
         """A mask of the tokens whose string passes the test."""
-        return np.fromiter(map(test, self.names), bool, len(self.names)).take(self.ids)
+        return look_up(np.fromiter(map(test, self.names), bool, len(self.names)), self.ids)
 
     def renamed(self, rename: Callable[[str], str]) -> "Column":
         """The column with a function applied to each distinct string."""
-        numbers = numbering()
-        new_ids = number(map(rename, self.names), numbers)
-        return Column(list(numbers), new_ids.take(self.ids))
+        return self.mapped_to(Column.of(map(rename, self.names)))
+
+    def mapped_to(self, new: "Column") -> "Column":
+        """The column with each distinct string replaced by the one at its index in `new`."""
+        return Column(new.names, look_up(new.ids, self.ids))
 
     def paired(self, other: "Column", join: Callable[[str, str], str]) -> "Column":
         """Each token's two strings, joined into one."""
         width = max(len(other.names), 1)
-        pairs = self.ids.astype(np.intp) * width + other.ids
-        seen = np.zeros(len(self.names) * width, bool)
+        size = len(self.names) * width
+        pairs = self.ids.astype(np.promote_types(np.int32, np.min_scalar_type(-size)))
+        pairs *= width
+        pairs += other.ids
+        seen = np.zeros(size, bool)
         seen[pairs] = True
         firsts, seconds = np.divmod(np.flatnonzero(seen), width)
-        names = [
+        names = Column.of(
             join(self.names[a], other.names[b]) for a, b in zip(firsts.tolist(), seconds.tolist())
-        ]
-        numbers = numbering()
-        new_ids = np.zeros(len(seen), np.int32)
-        new_ids[seen] = number(names, numbers)
-        return Column(list(numbers), new_ids.take(pairs))
+        )
+        new_ids = np.zeros(size, np.int32)
+        new_ids[seen] = names.ids
+        return Column(names.names, look_up(new_ids, pairs))
 
 
 @dataclass(frozen=True)
@@ -89,9 +92,8 @@ class Tokens:
 
     def where(self, kept: Array) -> "Tokens":
         """Keep only the masked tokens. Sentences and documents remain, but may become empty."""
-        before = offsets(kept)
         words = Column(self.words.names, self.words.ids[kept])
-        return Tokens(words, before[self.sentences], before[self.documents])
+        return Tokens(words, count_before(kept, self.sentences), count_before(kept, self.documents))
 
     def places_of(self, documents: Array) -> Array:
         """The places of all tokens of some documents."""

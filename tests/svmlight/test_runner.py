@@ -6,7 +6,7 @@ from sklearn.svm import SVC
 from harness import HarnessError
 from harness.svmlight import process, runner
 from harness.svmlight.options import LearnOptions
-from harness.svmlight.runner import Examples
+from harness.svmlight.problem import problems
 
 MATRIX = csr_array(np.array([[1, 0, 1], [1, 0, 0], [0, 1, 1], [0, 1, 0], [0, 0, 0]], float))
 LABELS = np.array([1, 1, -1, -1, -1])
@@ -14,12 +14,16 @@ NAMES = ["a", "b #2", "é", "d", "e"]
 
 
 def learn(svmlight, matrix=MATRIX, labels=LABELS, names=NAMES, c=10):
-    return svmlight.learn(Examples(matrix, labels, names), LearnOptions(c))
+    return svmlight.learn_each(problems(matrix, [labels], names, LearnOptions(c)))[0]
+
+
+def classify(svmlight, trained, matrix):
+    return svmlight.classify_each([trained], matrix)[:, 0]
 
 
 def test_the_hyperplane_gives_svm_classifys_scores(svmlight):
     trained = learn(svmlight)
-    scores = svmlight.classify(trained, MATRIX)
+    scores = classify(svmlight, trained, MATRIX)
     assert np.array_equal(np.sign(scores), LABELS)
     weights, bias = trained.function
     assert scores == pytest.approx(MATRIX @ weights + bias, abs=1e-6)
@@ -50,7 +54,7 @@ def test_features_on_which_svm_learn_would_loop_for_ever(svmlight, copies):
     values = 3 * np.random.RandomState(0).uniform(size=(10, 1))
     labels, matrix = np.where(values[:, 0] >= 2, 1, -1), csr_array(np.tile(values, copies))
     trained = learn(svmlight, matrix, labels, list("abcdefghij"), c=None)
-    scores = svmlight.classify(trained, matrix)
+    scores = classify(svmlight, trained, matrix)
     c = 1 / (copies * values.mean() ** 2)
     expected = SVC(kernel="linear", C=c).fit(matrix.toarray(), labels)
     assert scores == pytest.approx(expected.decision_function(matrix.toarray()), abs=0.01)
@@ -103,11 +107,11 @@ def test_a_failed_svm_learn_is_noticed(svmlight, wrapped_svmlight, script, messa
 def test_a_failed_svm_classify_is_noticed(svmlight, wrapped_svmlight, script, message):
     wrapped_svmlight("svm_classify", script)
     with pytest.raises(HarnessError, match=message):
-        svmlight.classify(learn(svmlight), MATRIX)
+        classify(svmlight, learn(svmlight), MATRIX)
 
 
 def test_many_examples_are_shared_among_svm_classify_processes(svmlight, monkeypatch):
     trained, many = learn(svmlight), csr_array(np.random.default_rng(0).integers(0, 3, (501, 3)))
-    alone = svmlight.classify(trained, many)
+    alone = classify(svmlight, trained, many)
     monkeypatch.setattr(runner, "_SHARED_FROM_BYTES", 0)
-    assert np.array_equal(svmlight.classify(trained, many), alone)
+    assert np.array_equal(classify(svmlight, trained, many), alone)

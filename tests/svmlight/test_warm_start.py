@@ -15,8 +15,9 @@ from scipy.sparse import csr_array
 import harness
 from harness.svmlight import coordinate_descent, process, runner, warm_start
 from harness.svmlight.options import LearnOptions
+from harness.svmlight.problem import Problem, problems
 from harness.svmlight.process import RunLocation
-from harness.svmlight.runner import Examples, running_svmlight
+from harness.svmlight.runner import running_svmlight
 from tests.support import outputs
 
 
@@ -28,14 +29,16 @@ def problem(seed, is_weighted=False):
     labels = np.where(dense @ chance.normal(size=60) + chance.normal(0.5, 1.5, 300) > 0, 1, -1)
     labels[1:6] = -labels[6:11]
     costs = chance.choice([0.5, 1, 3], 300) if is_weighted else None
-    return Examples(csr_array(dense), labels, [str(n) for n in range(300)], costs)
+    return csr_array(dense), labels, costs
 
 
 def learn(examples, options, is_large):
+    matrix, labels, costs = examples
+    binary = problems(matrix, [labels], list(map(str, range(300))), options, costs)
     with pytest.MonkeyPatch.context() as patch, running_svmlight(RunLocation(), 1) as svmlight:
-        patch.setattr(runner, "is_large", lambda *_: is_large)
-        trained = svmlight.learn(examples, options)
-        return trained.command, svmlight.classify(trained, examples.matrix)
+        patch.setattr(runner, "gets_start", lambda *_: is_large)
+        trained = svmlight.learn_each(binary)
+        return trained[0].command, svmlight.classify_each(trained, matrix)
 
 
 @settings(max_examples=30)
@@ -65,7 +68,7 @@ def assert_trains_from_zero(caplog):
 def test_a_start_whose_classes_do_not_balance_is_given_up(monkeypatch, caplog):
     monkeypatch.setattr(runner, "_USUAL", process.Patience(0.5))
     monkeypatch.setattr(
-        coordinate_descent, "find_alphas", lambda _, labels, limits, __: limits * (labels > 0)
+        coordinate_descent, "descend", lambda _, labels, limits, __: (limits * (labels > 0), None)
     )
     assert_trains_from_zero(caplog)
 
@@ -78,16 +81,16 @@ def test_a_model_that_is_not_the_optimum_is_noticed(wrapped_svmlight, caplog, fl
 
 
 def test_the_default_corpus_is_below_the_size_and_imdb_above_it():
-    def matrix(rows, values):
-        return csr_array(np.ones((rows, values), np.int8))
+    def sized(rows, values):
+        return Problem(csr_array(np.ones((rows, values), "i1")), np.ones(rows), [], LearnOptions())
 
-    assert not warm_start.is_large(matrix(2_000, 3_000))
-    assert warm_start.is_large(matrix(2_000, 3_000), is_kept=False)
-    assert warm_start.is_large(matrix(25_000, 130))
+    assert not warm_start.gets_start(sized(2_000, 3_000), is_kept=True)
+    assert warm_start.gets_start(sized(2_000, 3_000), is_kept=False)
+    assert warm_start.gets_start(sized(25_000, 130), is_kept=True)
 
 
 def test_the_reports_command_gives_the_same_model_by_hand(toy, binaries, monkeypatch):
-    monkeypatch.setattr(runner, "is_large", lambda *_: True)
+    monkeypatch.setattr(runner, "gets_start", lambda *_: True)
     harness.run_all("unigrams", corpus=toy)
     report = Path("results/report.md").read_text()
     [command] = map(shlex.split, re.findall("svm_learn -z [^`<]*", report))

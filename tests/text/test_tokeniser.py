@@ -6,7 +6,7 @@ from harness.downloads.fetch import fetch
 from harness.downloads.pins import POLARITY
 from harness.parallel import processes
 from harness.text.documents import Documents
-from harness.text.tokeniser import tokenise, tokenise_on_all_cores
+from harness.text.tokeniser import tokenise
 
 
 def spelled(text):
@@ -78,4 +78,4 @@ def test_tokens_are_the_same_on_several_cores(monkeypatch, last):
     monkeypatch.setattr(processes, "_CHARACTERS_FOR_A_PROCESS", 1)
     texts = ["", "One film. Two films!\nThree?", "...", "Café, don't", "one more film", last]
     assert len(processes.shares(texts, 3)) == 3
-    assert spelled(*tokenise_on_all_cores(texts, 3)) == spelled(*tokenise(texts))
+    assert spelled(*tokenise(texts, jobs=3)) == spelled(*tokenise(texts))

@@ -19,10 +19,12 @@ from harness.features.sets.bag import Bag
 from harness.labels.classes import POSITIVE, Classes
 from harness.labels.scores import from_signed
 from harness.parallel import cancellation
+from harness.parallel.pace import Pace
 from harness.results.details import CurvePoint, Details, Reasons
 from harness.text.documents import Documents
 
 _SHORTEST, _LONGEST = 5, 10_000  # words; the widest filter needs the first
+_SLOW_FROM_STEPS = 30_000
 _SCORED_AT_ONCE = 128
 
 _one_at_a_time = threading.Lock()  # PyTorch has one random generator, and uses every core
@@ -98,6 +100,12 @@ class Neural(Classifier):
                 "learning_rate",
             )
 
+    def why_slow(self, reviews: Reviews, solver: str) -> str:
+        steps = self.epochs * len(reviews) // self.batch_size
+        if steps < _SLOW_FROM_STEPS:
+            return ""
+        return f"it takes {steps:,} steps. A larger batch_size, or fewer epochs, is quicker"
+
     def fit(self, training: Training) -> FittedNetwork:
         documents = training.reviews.documents
         features = self.features.fit(training.reviews)
@@ -125,11 +133,14 @@ class Neural(Classifier):
     ) -> Iterator[tuple[float, float]]:
         """Yields each epoch's mean loss and accuracy."""
         optimiser = torch.optim.Adam(network.parameters(), self.learning_rate, fused=True)
+        pace, seen = Pace(self.network), 0
         for _ in range(self.epochs):
             totals = torch.zeros(2, device=ranks.device)
             order = torch.randperm(len(ranks)).to(ranks.device)
             for batch in torch.split(order, self.batch_size):
                 cancellation.check()
+                pace.report(seen / (self.epochs * len(ranks)))
+                seen += len(batch)
                 logits = network(ranks[batch]).ravel()
                 loss = nn.functional.binary_cross_entropy_with_logits(logits, targets[batch])
                 optimiser.zero_grad()

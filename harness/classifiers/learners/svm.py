@@ -1,27 +1,34 @@
-"""An SVM, trained by `svm_learn` and scored by `svm_classify`."""
+"""An SVM, trained by `svm_learn` and scored by `svm_classify`, or by the built-in solver."""
 
 import shlex
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
-from harness import arrays as stored
-from harness.arrays import Array, Arrays, nest, unnest
-from harness.classifiers.base import Classifier, Contributions, Fitted, Training
+from harness.arrays import Array, Arrays, from_sparse, from_words, nest, to_sparse, to_words, unnest
+from harness.classifiers.base import Classifier, Contributions, Fitted, Stored, Training
 from harness.classifiers.learners.linear import FittedLinear
 from harness.classifiers.multiclass import Reduction, Strategy, reduce
 from harness.corpus.reviews import Reviews
-from harness.errors import UsageError
+from harness.errors import NoConvergence, TooLittleData, UsageError
 from harness.features.base import FittedFeatures
 from harness.labels.classes import Classes
 from harness.labels.scores import from_external, to_external
+from harness.options import BUILTIN, SVMLIGHT
 from harness.results.details import Details, Reasons
 from harness.storage.temp_files import TempFile
+from harness.svmlight import builtin
 from harness.svmlight.model import Expansion, Function, Hyperplane, KernelParameters, combined
 from harness.svmlight.options import CLASSIFY, START, LearnOptions
-from harness.svmlight.runner import Examples, SVMLight, Trained
+from harness.svmlight.problem import problems
+from harness.svmlight.runner import SVMLight, Trained
+from harness.svmlight.warm_start import stops_at_start, why_slow
 from harness.text.documents import Documents
+
+_LIKELY_SHORTCUT = 3 * 10**8  # reviews times characters, from which a trial will not need SVMlight
+_CHARACTERS_FOR_A_VALUE = 7  # with unigrams; most other sets have more values
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,12 @@ class FittedKernel(Fitted):
             multipliers=to_external(multipliers), bias=to_external(np.asarray(bias))
         )
         return super().to_arrays() | _function_arrays(saved)
+
+
+class _Draft(FittedLinear):
+    """A trial's model from the built-in solver, in a run whose models are SVMlight's."""
+
+    is_draft = True
 
 
 @dataclass(frozen=True)
@@ -80,20 +93,25 @@ class FittedSvm(Fitted):
         return self.kept
 
     def run_arrays(self) -> Arrays:
-        """SVMlight's models and commands. The training files are large, and can be rewritten."""
         arrays: Arrays = {}
-        for number, (model_file, function, command, inputs) in enumerate(self.trained):
-            own = {"model_file": stored.from_bytes(model_file.read())}
-            own |= {"command": stored.from_words(command)} | _function_arrays(function)
-            if START in inputs:
-                own[START] = stored.from_bytes(inputs[START].read())
-            arrays |= nest(f"problem.{number}", own)
+        for number, trained in enumerate(self.trained):
+            own = {"command": from_words(trained.command)}
+            arrays |= nest(f"problem.{number}", own | _function_arrays(trained.function))
         return arrays
+
+    def run_files(self) -> dict[str, TempFile]:
+        """SVMlight's models and starts. The training file is large, and can be written again."""
+        files = {}
+        for number, trained in enumerate(self.trained):
+            files[f"model{number}"] = trained.model
+            if START in trained.inputs:
+                files[f"start{number}"] = trained.inputs[START]
+        return files
 
 
 @dataclass(frozen=True)
 class Svm(Classifier):
-    """SVMlight on a feature set."""
+    """An SVM on a feature set."""
 
     options: LearnOptions = field(default_factory=LearnOptions)
     multiclass: Strategy = "rest"
@@ -126,14 +144,35 @@ class Svm(Classifier):
             return f"multiclass={self.multiclass} needs ratings, and these classes have no order"
         return super().why_unsuited(reviews)
 
-    def fit(self, training: Training) -> FittedSvm:
-        features, matrix = self.vectorise(training)
+    def why_slow(self, reviews: Reviews, solver: str) -> str:
+        values = int(reviews.documents.lengths.sum()) // _CHARACTERS_FOR_A_VALUE
+        reason = why_slow(len(reviews), values, self._options_for(reviews.classes))
+        return reason if reason and solver == SVMLIGHT else super().why_slow(reviews, solver)
+
+    def fit(self, training: Training) -> Fitted:
         reviews = training.reviews
-        reduction = self.reduction(reviews.classes)
-        options = replace(self.options, is_regression=reduction.problems == ["regression"])
+        reduction, options = self.reduction(reviews.classes), self._options_for(reviews.classes)
+        if training.solver == BUILTIN and (reason := builtin.why_unsupported(options)):
+            raise TooLittleData(reason)
+        has_work = len(reviews) * reviews.documents.lengths.sum() >= _LIKELY_SHORTCUT
+        if training.solver == BUILTIN or (training.is_trial and has_work):
+            training.svmlight.executor.submit(builtin.load)  # while the vectors are made
+        features, matrix = self.vectorise(training)
         labellings = reduction.labellings(reviews.labels)
-        examples = Examples(matrix, labellings[0], reviews.documents.ids)
-        trained = training.svmlight.learn_each(examples, labellings, options)
+        binary = problems(matrix, labellings, reviews.documents.ids, options)
+        threads = training.svmlight.processes
+
+        if training.solver == BUILTIN:
+            optima = builtin.solve_each(binary, threads)
+            return _scorer(features, combined([x.hyperplane for x in optima], reduction.table))
+        if training.is_trial and stops_at_start(binary[0]):
+            with suppress(NoConvergence):  # SVMlight may still get there
+                optima = builtin.solve_each(binary, threads)
+                training.memo.values[self] = [optimum.alphas for optimum in optima]
+                plane = combined([x.hyperplane for x in optima], reduction.table)
+                return _Draft(features, *plane)
+        starts = training.memo.values.get(self, ())
+        trained = training.svmlight.learn_each(binary, training.is_kept, starts)
         function = combined([one.function for one in trained], reduction.table)
         return FittedSvm(features, _scorer(features, function), reduction, trained)
 
@@ -141,19 +180,26 @@ class Svm(Classifier):
         features = self.features.restore(arrays)
         by_class = arrays.keys() & {"weights", "multipliers", "bias"}
         columns = {name: from_external(arrays[name], len(classes)) for name in by_class}
-        kept = _scorer(features, _function(arrays | columns, features.width))
-        if "problem.0.model_file" not in arrays:  # a saved model, which needs no SVMlight
+        return _scorer(features, _function(arrays | columns, features.width))
+
+    def resume(self, stored: Stored, classes: Classes) -> Fitted:
+        kept, reduction = self.restore(stored.arrays, classes), self.reduction(classes)
+        if not stored.files:  # it is from the built-in solver
             return kept
-        reduction, trained = self.reduction(classes), []
+        trained = []
         for number in range(len(reduction.problems)):
-            own = unnest(f"problem.{number}", arrays)
-            model_file, command = (
-                TempFile([own["model_file"].tobytes()]),
-                stored.to_words(own["command"]),
+            own, start = (
+                unnest(f"problem.{number}", stored.arrays),
+                stored.files.get(f"start{number}"),
             )
-            inputs = {START: TempFile([own[START].tobytes()])} if START in own else {}
-            trained.append(Trained(model_file, _function(own, features.width), command, inputs))
-        return FittedSvm(features, kept, reduction, trained)
+            function, command = _function(own, kept.features.width), to_words(own["command"])
+            inputs = {START: start} if start else {}
+            trained.append(Trained(stored.files[f"model{number}"], function, command, inputs))
+        return FittedSvm(kept.features, kept, reduction, trained)
+
+    def _options_for(self, classes: Classes) -> LearnOptions:
+        is_regression = self.reduction(classes).problems == ["regression"]
+        return replace(self.options, is_regression=is_regression)
 
 
 def _scorer(features: FittedFeatures, function: Function) -> Fitted:
@@ -167,11 +213,11 @@ def _function_arrays(function: Function) -> Arrays:
         return {"weights": function.weights, "bias": np.array(function.bias)}
     kernel, vectors, multipliers, bias = function
     own = {"kernel": np.array(kernel), "multipliers": multipliers, "bias": np.array(bias)}
-    return stored.from_sparse(vectors) | own
+    return from_sparse(vectors) | own
 
 
 def _function(arrays: Arrays, width: int) -> Function:
     if "kernel" not in arrays:
         return Hyperplane(arrays["weights"], arrays["bias"])
-    kernel, vectors = KernelParameters(*arrays["kernel"]), stored.to_sparse(arrays, width)
+    kernel, vectors = KernelParameters(*arrays["kernel"]), to_sparse(arrays, width)
     return Expansion(kernel, vectors, arrays["multipliers"], arrays["bias"])

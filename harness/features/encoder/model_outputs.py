@@ -3,7 +3,6 @@
 import logging
 import re
 import threading
-import time
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from harness.arrays import Array, Arrays
 from harness.errors import HarnessError
 from harness.features.resources.subjectivity import subjectivity
 from harness.parallel import cancellation
+from harness.parallel.pace import Pace
 from harness.storage.cache import Cache, cache_folder
 from harness.storage.hashing import digest
 from harness.text.documents import Collection, Documents
@@ -28,7 +28,6 @@ Sentences = tuple[list[str], Array]  # with how subjective each is
 DEFAULT_MODEL = "google/flan-t5-base"
 _PINNED = {DEFAULT_MODEL: "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"}
 _PIECES_IN_A_BATCH = 512
-_SECONDS_BETWEEN_NEWS = 30
 
 log = logging.getLogger(__name__)
 _one_at_a_time = threading.Lock()  # the model uses every core
@@ -91,14 +90,12 @@ class ModelOutputs:
             return outputs
 
         outputs: Arrays = {}
-        last_news = time.monotonic()
+        pace = Pace(f"{self.model} reading {len(texts):,} reviews")
         with acceleration.readers() as pool:
             for batch in pool.map(read, _batches(inputs)):
                 cancellation.check()
                 outputs |= batch
-                if time.monotonic() - last_news > _SECONDS_BETWEEN_NEWS:
-                    log.info("%s has read %d of %d reviews", self.model, len(outputs), len(texts))
-                    last_news = time.monotonic()
+                pace.report(len(outputs) / len(texts))
         return outputs
 
 

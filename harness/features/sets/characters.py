@@ -15,7 +15,7 @@ from harness.features.cutoffs import AtLeast, Selection
 from harness.features.terms import Terms
 from harness.sparse import from_rows, renumbered
 from harness.text.documents import Collection
-from harness.text.tokens import Column, number, numbering
+from harness.text.tokens import Column
 
 _LONGEST = 10
 
@@ -61,12 +61,10 @@ class CharacterRuns:
         return [place for word, place in pairs if term in f"<{word}>"][:1]
 
     def _count(self, words: Counts) -> Counts:
-        runs = numbering()
         by_word = [self._runs(f"<{word}>") for word in words.words]
-        ids = number(chain.from_iterable(by_word), runs)
-        column, bounds = Column(list(runs), ids).in_order(), offsets(list(map(len, by_word)))
-        in_words = from_rows(np.ones(len(ids), np.int32), column.ids, bounds, len(runs))
-        return _CharacterCounts(column.names, 1, np.arange(len(runs)), words.matrix, in_words)
+        runs, bounds = Column.of(chain.from_iterable(by_word)), offsets(list(map(len, by_word)))
+        in_words = from_rows(np.ones(len(runs.ids), np.int32), runs.ids, bounds, len(runs.names))
+        return _CharacterCounts(runs.names, 1, np.arange(len(runs.names)), words.matrix, in_words)
 
     def _runs(self, word: str) -> list[str]:
         sizes = range(self.shortest, self.longest + 1)

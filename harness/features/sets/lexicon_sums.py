@@ -64,10 +64,12 @@ def _sums(documents: Documents) -> Array:
 
 def _add_up(collection: Collection) -> Array:
     tokens, count = collection.tokens, len(collection.texts)
-    cells = 4 * tokens.document_numbers() + 2 * is_denied(tokens)
-    sums = []
+    denied, sums = is_denied(tokens), []
     for lexicon, unit in ((opinion_words(), 1), (vader_words(), _VADER_UNIT)):
+        listed = np.flatnonzero(tokens.words.is_where(lexicon.__contains__))
         by_word = np.array([lexicon.get(word, 0) / unit for word in tokens.words.names])
-        scores = by_word.take(tokens.words.ids)
-        sums.append(np.bincount(cells + (scores < 0), np.abs(scores), 4 * count).reshape(count, 4))
+        scores = by_word.take(tokens.words.ids[listed])
+        rows = np.searchsorted(tokens.documents, listed, side="right") - 1
+        cells = 4 * rows + 2 * denied[listed] + (scores < 0)
+        sums.append(np.bincount(cells, np.abs(scores), 4 * count).reshape(count, 4))
     return np.hstack(sums)

@@ -25,7 +25,7 @@ from harness.parallel import cancellation
 from harness.sparse import from_rows, renumbered
 from harness.svmlight.examples import LARGEST_VALUE
 from harness.text.documents import Collection
-from harness.text.tokens import Column, number, numbering
+from harness.text.tokens import Column
 
 
 class Review:
@@ -139,14 +139,11 @@ class FunctionTerms:
                 counts += [*alone.values(), *[1] * len(numbered)]
                 numbers += [*[math.nan] * len(alone), *numbered.values()]
                 sizes.append(len(alone) + len(numbered))
-        ids = numbering()
-        numbered_names = number(names, ids)
-        terms = [f"{self.function.name}: {_on_one_line(name)}" for name in ids]
-        column = Column(terms, numbered_names).in_order()
-        layout = column.ids, offsets(sizes), len(terms)
+        terms = Column.of(names).renamed(lambda name: f"{self.function.name}: {_on_one_line(name)}")
+        layout = terms.ids, offsets(sizes), len(terms.names)
         matrix = from_rows(np.array(counts, np.int32), *layout)
         values = from_rows(np.array(numbers, np.float32), *layout)
-        return _Found(column.names, 1, np.arange(len(terms)), matrix, values, data_files)
+        return _Found(terms.names, 1, np.arange(len(terms.names)), matrix, values, data_files)
 
 
 @dataclass(frozen=True)

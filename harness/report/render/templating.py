@@ -1,6 +1,7 @@
 """One Markdown template gives both the Markdown report and the self-contained page."""
 
 import re
+import shlex
 from functools import cache
 from typing import Any
 from uuid import uuid4
@@ -61,6 +62,7 @@ def _templates(is_html: bool) -> Environment:
     )
     environment.filters |= {"code": _code, "code_block": _code_block, "verbatim": _Markdown}
     environment.filters |= {"captioned": _captioned, "css_string": _css_string, "plural": plural}
+    environment.filters["quoted"] = shlex.quote
     return environment
 
 

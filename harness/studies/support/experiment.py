@@ -18,8 +18,8 @@ from harness.results.details import Details
 from harness.results.schema import Results
 from harness.storage.archives import stamp
 from harness.storage.hashing import digest
-from harness.storage.temp_files import TempFile
 from harness.storage.workspace import Workspace
+from harness.studies.support.model_files import ModelFiles
 from harness.studies.support.records import (
     empty_record,
     model_details,
@@ -31,7 +31,7 @@ from harness.studies.support.selection import ClassifierSelection
 from harness.svmlight.process import RunLocation
 
 Failures = dict[str, Exception]  # by classifier
-ModelFiles = Callable[[Outcome], dict[str, TempFile]]  # gives a model's files, by their paths
+FileMaker = Callable[[Outcome], ModelFiles]
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ class _Finished:
 
     outcomes: list[Outcome] = field(default_factory=list)
     details: Details = field(default_factory=Details)
-    files: dict[str, TempFile] = field(default_factory=dict)
+    written: ModelFiles = field(default_factory=lambda: ModelFiles({}))
 
 
 @dataclass
@@ -62,7 +62,7 @@ class Experiment:
     @property
     def cache(self) -> JobCache:
         """The workspace's finished jobs."""
-        return JobCache(self.workspace.hidden)
+        return JobCache(self.workspace.hidden, self.workspace.scratch)
 
     def specs(self, defaults: Sequence[str] = (), present: Sequence[str] = ()) -> list[Spec]:
         """The classifiers that the user named, or else these."""
@@ -76,14 +76,16 @@ class Experiment:
         run, seed = self.options.run, self.results.options.seed
         location = RunLocation(self.workspace.root / "bin", self.workspace.scratch)
         with runner_for(tasks, location, run.jobs, run.scheduler) as runner:
-            yield Evaluator(runner, seed, self.cache, run.progress).evaluate(tasks)
+            yield Evaluator(runner, seed, self.results.solver, self.cache, run.progress).evaluate(
+                tasks
+            )
 
-    def score(self, tasks: list[Task], model_files: ModelFiles | None = None) -> None:
+    def score(self, tasks: list[Task], model_files: FileMaker | None = None) -> None:
         """Evaluate and record tasks, and say which were skipped. Raises if none has a result."""
         self.record(tasks, model_files)
         self.report_skipped([task.spec.name for task in tasks])
 
-    def record(self, tasks: list[Task], model_files: ModelFiles | None = None) -> None:
+    def record(self, tasks: list[Task], model_files: FileMaker | None = None) -> None:
         """Evaluate and record the tasks of each classifier that is not already up to date.
 
         With `model_files`, the models are kept, and it makes the files of each.
@@ -113,12 +115,12 @@ class Experiment:
         for line in skipped:
             log.warning("Skipped %s.", line)
 
-    def _evaluate(self, tasks: list[Task], model_files: ModelFiles | None) -> dict[str, _Finished]:
+    def _evaluate(self, tasks: list[Task], model_files: FileMaker | None) -> dict[str, _Finished]:
         finished = {task.spec.name: _Finished() for task in tasks}
 
         def make_files(outcome: Outcome) -> None:
             if model_files:
-                finished[outcome.task.spec.name].files = model_files(outcome)
+                finished[outcome.task.spec.name].written = model_files(outcome)
 
         if model_files:
             tasks = [replace(task, returns_model=True, on_fitted=make_files) for task in tasks]
@@ -151,7 +153,7 @@ class Experiment:
 
     def _enter(self, finished: _Finished) -> None:
         """Enter one classifier's outcomes: one for a hold-out run, or one for each fold."""
-        outcomes, details, files = finished.outcomes, finished.details, finished.files
+        outcomes, details, files = finished.outcomes, finished.details, finished.written.files
         spec = outcomes[-1].task.spec
         if errors := [outcome.failure for outcome in outcomes if outcome.failure]:
             self.failures[spec.name] = errors[0]
@@ -163,6 +165,9 @@ class Experiment:
         outcomes = [o for o in outcomes if not (o.skipped and o.task.is_optional)] or outcomes
         record = scored_record(self.workspace, outcomes, is_folded)
         record.key, record.files = self._key(spec), list(files)
+        record.files_withheld = finished.written.are_withheld
+        record.files_asked_for = self.results.has_asked_for_files(spec.name)
+        record.solver = self.results.solver if record.learner == "svm" else ""
         rows = []
         if not record.skipped:
             details = search_details(details, outcomes, is_folded)

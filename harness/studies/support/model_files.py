@@ -1,10 +1,13 @@
 """The files that a hold-out run leaves for people: splits, feature files and models."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
+from harness import limits
 from harness.classifiers.learners.svm import FittedSvm
 from harness.classifiers.multiclass import Reduction
 from harness.classifiers.saved_model import save_model, saved_sets
@@ -12,9 +15,10 @@ from harness.corpus.corpus import Corpus, split_for_errors
 from harness.execution.task import Outcome
 from harness.features.base import FittedFeatures
 from harness.features.traits import traits_of
+from harness.options import SVMLIGHT
 from harness.reading.detection.names import SPLITS
 from harness.results.files import REVIEWS, to_json
-from harness.results.schema import MODELS, RESULTS, QuotedReviews, file_stem, model_file
+from harness.results.schema import MODELS, RESULTS, QuotedReviews, Results, file_stem, model_file
 from harness.storage.spreadsheets import to_csv
 from harness.storage.temp_files import TempFile
 from harness.storage.workspace import Workspace
@@ -45,6 +49,13 @@ def _stage_reviews(workspace: Workspace, corpus: Corpus) -> None:
     workspace.stage(f"{RESULTS}/{REVIEWS}", to_json(saved, indent=None))
 
 
+class ModelFiles(NamedTuple):
+    """A classifier's files, by their paths in the workspace."""
+
+    files: dict[str, TempFile]
+    are_withheld: bool = False  # only the first problem has its large files
+
+
 def feature_files(
     workspace: Workspace,
     corpus: Corpus,
@@ -52,41 +63,59 @@ def feature_files(
     features: FittedFeatures,
     reduction: Reduction,
     ready: dict[Path, TempFile],
-) -> dict[str, TempFile]:
-    """A set's vocabulary and feature files, by path. Those in `ready` are not written again."""
+    most_bytes: float = math.inf,
+) -> ModelFiles:
+    """A set's vocabulary and feature files. Those in `ready` are not written again."""
     files = ready | {Path("vocabulary.txt"): TempFile(_vocabulary(features), workspace.scratch)}
+    first, *others = reduction.problems
+    firsts = {split: Path(first, f"{split}.dat") for split in corpus.parts}
     for split, part in corpus.parts.items():
-        paths = [Path(problem, f"{split}.dat") for problem in reduction.problems]
-        for path, labels in zip(paths, reduction.labellings(part.labels)):
-            if path in files:
-                continue
-            if paths[0] in files:
-                with files[paths[0]].open() as lines:
-                    files[path] = TempFile(relabelled(lines, labels), workspace.scratch)
-            else:
-                matrix, ids = features.transform(part.documents), part.documents.ids
-                files[path] = TempFile(format_examples(matrix, labels, ids), workspace.scratch)
-    return {f"features/{file_stem(name)}/{file.as_posix()}": files[file] for file in sorted(files)}
+        if firsts[split] not in files:
+            matrix, labels = features.transform(part.documents), reduction.labellings(part.labels)
+            lines = format_examples(matrix, labels[0], part.documents.ids)
+            files[firsts[split]] = TempFile(lines, workspace.scratch)
+    size = len(reduction.problems) * sum(files[path].size for path in firsts.values())
+    are_withheld = bool(others) and size > most_bytes
+    if not are_withheld:
+        for split, part in corpus.parts.items():
+            for problem, own in zip(others, reduction.labellings(part.labels)[1:]):
+                with files[firsts[split]].open() as text:
+                    copy = TempFile(relabelled(text, own), workspace.scratch)
+                files[Path(problem, f"{split}.dat")] = copy
+    folder = f"features/{file_stem(name)}"
+    by_path = {f"{folder}/{file.as_posix()}": files[file] for file in sorted(files)}
+    return ModelFiles(by_path, are_withheld)
 
 
-def model_files(workspace: Workspace, corpus: Corpus, outcome: Outcome) -> dict[str, TempFile]:
-    """A trained model's saved file, SVMlight's model and the feature files, by their paths."""
+def model_files(
+    workspace: Workspace, corpus: Corpus, results: Results, outcome: Outcome
+) -> ModelFiles:
+    """A trained model's saved file, SVMlight's models and the feature files."""
     spec, model = outcome.task.spec, outcome.model()
     fitted, classifier = model.fitted, model.classifier
     sets = saved_sets(outcome.candidate, corpus.training.documents.collection)
     saved = save_model(replace(model, table=corpus.format.table), spec.kind, sets)
     files = {model_file(spec.name): TempFile([saved], workspace.scratch)}
     reduction = classifier.reduction(corpus.format.classes)
-    ready: dict[Path, TempFile] = {}
-    if isinstance(fitted, FittedSvm):
-        for problem, trained in zip(reduction.problems, fitted.trained):
-            files[f"{Path(MODELS, file_stem(spec.name), problem)}.model"] = trained.model
-            ready |= {Path(problem, name): file for name, file in trained.inputs.items()}
-    if classifier.writes_feature_files:
-        files |= feature_files(workspace, corpus, spec.name, fitted.features, reduction, ready)
+    trained = dict(zip(reduction.problems, fitted.trained)) if isinstance(fitted, FittedSvm) else {}
+    is_asked, of_features = results.has_asked_for_files(spec.name), ModelFiles({})
+    if classifier.writes_feature_files and (is_asked or results.solver == SVMLIGHT):
+        ready = {
+            Path(problem, name): file
+            for problem, own in trained.items()
+            for name, file in own.inputs.items()
+        }
+        limit = math.inf if is_asked else limits.PER_CLASS_FILES_BYTES
+        of_features = feature_files(
+            workspace, corpus, spec.name, fitted.features, reduction, ready, limit
+        )
+    if not of_features.are_withheld:  # each model has a copy of its support vectors
+        for problem, own in trained.items():
+            files[f"{Path(MODELS, file_stem(spec.name), problem)}.model"] = own.model
+    files |= of_features.files
     for file in files.values():
         file.digest  # noqa: B018 (cached now, while the model is still scoring)
-    return files
+    return ModelFiles(files, of_features.are_withheld)
 
 
 def _vocabulary(features: FittedFeatures) -> Iterator[bytes]:
