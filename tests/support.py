@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from harness.corpus.reviews import Reviews
 from harness.text.documents import Documents
@@ -58,6 +59,16 @@ def invented_texts(count, script="Latin"):
     space, comma, stop = (" ", ", ", ".") if script in ("Latin", "Cyrillic") else ("", "，", "。")
     clauses = (space.join(chance.choices(words, k=chance.randint(6, 15))) for _ in range(2 * count))
     return [f"{first}{comma}{second}{stop}" for first, second in zip(clauses, clauses)]
+
+
+def noisy_counts(seed):
+    """A matrix, labels and weights. One row is empty, and some come twice under both labels."""
+    chance = np.random.default_rng(seed)
+    dense = chance.poisson(0.2, (300, 60)).astype(float)
+    dense[0], dense[1:6] = 0, dense[6:11]
+    labels = np.where(dense @ chance.normal(size=60) + chance.normal(0.5, 1.5, 300) > 0, 1, -1)
+    labels[1:6] = -labels[6:11]
+    return csr_array(dense), labels, chance.choice([0.5, 1, 3], 300)
 
 
 def write_table(path, rows, header=("id", "text", "label"), **dialect):

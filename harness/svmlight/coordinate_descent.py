@@ -12,10 +12,11 @@ from harness.sparse import squared_lengths
 from harness.storage.compiled import compiled
 
 _TOLERANCE = 3e-4  # a little under SVMlight's own, so that it has hardly a step to take
-_MOST_PASSES, _MOST_VISITS_IF_SMALL = 1000, 10**8  # or as much work on parts of the data
-_VISITS_FOR_A_SWEEP = 1000  # what it costs to start one
+# Work is the number of values that are read. A small problem may have a few seconds' worth.
+_MOST_PASSES, _MOST_WORK_IF_SMALL, _WORK_TO_START_A_SWEEP = 1000, 5 * 10**9, 10**4
 _READ_AHEAD = 32  # examples
 _PENALTY = 0.2  # on an imbalance of the classes' alphas, times an example's mean squared length
+_ROUNDING = 1e-9  # as a share of an alpha's limit
 # Examples are visited at random, so all that a visit needs lies in one cache line.
 _FIELDS = ["start", "end", "label", "limit", "curvature", "alpha"]
 _EXAMPLE = np.dtype({"names": _FIELDS, "formats": ["u8", "u8", "f8", "f8", "f8", "f8"]})
@@ -29,15 +30,16 @@ def descend(matrix: Sparse, labels: Array, limits: Array, has_bias: bool) -> tup
     descent = _Descent(matrix, labels, limits, has_bias)
     everyone = active = np.arange(len(labels))
     chance, goal = np.random.default_rng(0), np.inf
-    while descent.visits < max(_MOST_PASSES * len(labels), _MOST_VISITS_IF_SMALL):
-        active = chance.permutation(active)
+    while True:
+        is_last = descent.work > max(_MOST_PASSES * matrix.nnz, _MOST_WORK_IF_SMALL)
+        active = chance.permutation(everyone if is_last else active)
         violations, slack = descent.sweep(active)
         worst = max(violations.max(initial=0), descent.move_bias())
         if len(active) == len(everyone):
-            if worst < _TOLERANCE:
-                break
+            if (worst < _TOLERANCE or is_last) and descent.balance(active, slack, is_last):
+                return descent.examples["alpha"].copy(), descent.weights
             goal = max(0.03 * worst, 0.8 * _TOLERANCE)
-        elif worst < goal:  # those that were set aside may have come back into play
+        elif worst < goal or not violations.any():  # those set aside may be back in play
             active = everyone
             continue
         # Near-copies of a text push each other to and fro, and need far more visits than the rest.
@@ -46,8 +48,6 @@ def descend(matrix: Sparse, labels: Array, limits: Array, has_bias: bool) -> tup
             times = min(len(active) // (4 * len(stubborn)), 100)
             descent.sweep(chance.permutation(stubborn.repeat(times)))
         active = active[slack <= worst / 4]
-    alphas = descent.examples["alpha"].copy()
-    return _balanced(alphas, labels, limits) if has_bias else alphas, descent.weights
 
 
 class _Descent:
@@ -61,12 +61,12 @@ class _Descent:
         examples["start"], examples["end"] = matrix.indptr[:-1], matrix.indptr[1:]
         examples["label"], examples["limit"] = labels, limits
         examples["curvature"] = np.maximum(squares + self._penalty, 1e-30)
-        self.weights, self.visits = np.zeros(matrix.shape[1]), 0
+        self.weights, self.work = np.zeros(matrix.shape[1]), 0.0
 
     def sweep(self, rows: Array) -> tuple[Array, Array]:
         """Improve these alphas. Returns how far each was from its optimum, or past its bound."""
         cancellation.check()
-        self.visits += len(rows) + _VISITS_FOR_A_SWEEP
+        self.work += len(rows) / len(self.examples) * len(self._values) + _WORK_TO_START_A_SWEEP
         violations, slack = np.zeros((2, len(rows)))
         problem = self.examples, self._columns, self._values, self._penalty
         state = self.weights, self._bias, self._imbalance
@@ -78,6 +78,30 @@ class _Descent:
         step = self._penalty * self._imbalance
         self._bias += step
         return float(abs(step))
+
+    def balance(self, rows: Array, slack: Array, at_any_cost: bool) -> bool:
+        """Make sum(label * alpha) exactly 0, without which SVMlight writes a wrong model.
+
+        The examples that are nearest to their margins, by the `slack` of all `rows`, take up the
+        excess. If they are too far, as with a small C, the bias jumps to them, and this is False.
+        """
+        labels, limits, alphas = (self.examples[name][rows] for name in ("label", "limit", "alpha"))
+        excess = float(np.sum(labels * alphas))
+        if not self._penalty or abs(excess) < _ROUNDING * limits.min():
+            return True
+        room, reach = np.where(labels * excess > 0, alphas, limits - alphas), 0.0
+        if room[slack == 0].sum() < abs(excess):
+            nearest = np.argsort(slack, kind="stable")
+            enough = np.searchsorted(np.cumsum(room[nearest]), abs(excess) * (1 - _ROUNDING))
+            reach = slack[nearest[enough]]
+        if reach > _TOLERANCE and not at_any_cost:
+            self._bias += np.sign(excess) * reach
+            return False
+        room *= slack <= reach
+        self.examples["alpha"][rows] = (alphas - labels * excess * room / room.sum()).clip(
+            0, limits
+        )
+        return True
 
 
 @compiled
@@ -129,13 +153,3 @@ def _sweep(
         for n in range(example.start, example.end):
             weights[columns[n]] += step * values[n]
     return imbalance, read
-
-
-def _balanced(alphas: Array, labels: Array, limits: Array) -> Array:
-    """Adjust alphas so that sum(label * alpha) is 0. Otherwise SVMlight writes a wrong model."""
-    excess = float(np.sum(labels * alphas))
-    room = np.where(labels * excess > 0, alphas, limits - alphas)
-    free_room = room * ((alphas > 0) & (alphas < limits))
-    if free_room.sum() > abs(excess):  # so that those at a bound can stay there
-        room = free_room
-    return np.asarray(alphas - labels * excess * room / max(room.sum(), 1e-300))

@@ -18,18 +18,12 @@ from harness.svmlight.options import LearnOptions
 from harness.svmlight.problem import Problem, problems
 from harness.svmlight.process import RunLocation
 from harness.svmlight.runner import running_svmlight
-from tests.support import outputs
+from tests.support import noisy_counts, outputs
 
 
 def problem(seed, is_weighted=False):
-    """Noisy word counts, with an empty row and rows that come twice under opposite labels."""
-    chance = np.random.default_rng(seed)
-    dense = chance.poisson(0.2, (300, 60)).astype(float)
-    dense[0], dense[1:6] = 0, dense[6:11]
-    labels = np.where(dense @ chance.normal(size=60) + chance.normal(0.5, 1.5, 300) > 0, 1, -1)
-    labels[1:6] = -labels[6:11]
-    costs = chance.choice([0.5, 1, 3], 300) if is_weighted else None
-    return csr_array(dense), labels, costs
+    matrix, labels, costs = noisy_counts(seed)
+    return matrix, labels, costs if is_weighted else None
 
 
 def learn(examples, options, is_large):

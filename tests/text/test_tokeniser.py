@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -79,3 +81,12 @@ def test_tokens_are_the_same_on_several_cores(monkeypatch, last):
     texts = ["", "One film. Two films!\nThree?", "...", "Café, don't", "one more film", last]
     assert len(processes.shares(texts, 3)) == 3
     assert spelled(*tokenise(texts, jobs=3)) == spelled(*tokenise(texts))
+
+
+def test_texts_are_cut_wherever_python_sees_white_space():
+    others = "\x01\x1b\x7f\u180e\u200c"  # they look like it, but are not
+    spaces = [c for c in map(chr, range(0x10000)) if c.isspace() and c not in "\n\r"]
+    texts = [f"{space}a{space}{space}b{space}" for space in [*spaces, *others]]
+    tokens = tokenise(texts, cuts_scripts=False)[0]
+    for number, text in enumerate(texts):
+        assert tokens.lines(number) == [unicodedata.normalize("NFC", text).split()]
