@@ -5,7 +5,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 
-_thread = threading.local()
+
+class _Thread(threading.local):
+    events: tuple[threading.Event, ...] = ()  # any of which cancels this thread's work
+
+
+_thread = _Thread()
 
 
 class Cancelled(Exception):
@@ -13,12 +18,27 @@ class Cancelled(Exception):
 
 
 @contextmanager
+def cancelled_by(event: threading.Event) -> Iterator[None]:
+    """Let an event cancel this thread's work, and that of the pools which it makes."""
+    outer = _thread.events
+    _thread.events = (*outer, event)
+    try:
+        yield
+    finally:
+        _thread.events = outer
+
+
+@contextmanager
 def pools() -> Iterator[Callable[[int], Executor]]:
-    """Yield a factory of thread pools. On exit, their work is cancelled and waited for."""
+    """Yield a factory of thread pools. On exit, their work is cancelled and waited for.
+
+    Whatever cancels the calling thread cancels their work too.
+    """
     ended, made = threading.Event(), []
+    inherited = (_thread, "events", (*_thread.events, ended))
 
     def pool(size: int) -> Executor:
-        executor = ThreadPoolExecutor(size, initializer=setattr, initargs=(_thread, "ended", ended))
+        executor = ThreadPoolExecutor(size, initializer=setattr, initargs=inherited)
         made.append(executor)
         return executor
 
@@ -33,5 +53,5 @@ def pools() -> Iterator[Callable[[int], Executor]]:
 
 def check() -> None:
     """Raise if this thread's run has ended."""
-    if hasattr(_thread, "ended") and _thread.ended.is_set():
+    if any(event.is_set() for event in _thread.events):
         raise Cancelled
