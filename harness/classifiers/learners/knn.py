@@ -1,23 +1,19 @@
 """The K nearest training reviews vote, and the nearest breaks a tie."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
 from harness.arrays import Array, Arrays, Sparse, from_sparse, from_words, to_sparse, to_words
 from harness.classifiers.base import Classifier, Fitted, Training
+from harness.classifiers.learners.neighbours import Distance, nearest
 from harness.labels.classes import Classes
 from harness.labels.scores import from_signed
-from harness.parallel import cancellation
 from harness.results.details import Reasons
 from harness.storage.hashing import digest
 from harness.text.documents import Documents
 
-Distance = Literal["ssd", "angle", "common"]
-
 _NEIGHBOURS_KEPT = 32  # one pass then serves a whole search over K
-_DISTANCES_AT_ONCE = 2**22
 
 
 @dataclass(frozen=True)
@@ -90,25 +86,3 @@ class Knn(Classifier):
         vectors = to_sparse(arrays, features.width)
         ids = to_words(arrays["ids"])
         return FittedKnn(features, self.k, self.distance, vectors, labels, ids, classes)
-
-
-def nearest(queries: Sparse, known: Sparse, distance: Distance, count: int) -> Array:
-    """For each query, the rows of its `count` nearest known vectors, nearest first."""
-    if distance == "common":
-        queries, known = queries.sign(), known.sign()
-    else:
-        queries, known = queries.astype(float), known.astype(float)
-    squares, by_term = known.power(2).sum(axis=1), known.T.tocsr()
-    step, found = max(1, _DISTANCES_AT_ONCE // known.shape[0]), []
-    for start in range(0, queries.shape[0], step):
-        cancellation.check()
-        # Each is the distance, less or over a part that is the same for all of a query's row.
-        far = -(queries[start : start + step] @ by_term).toarray()
-        if distance == "ssd":
-            far = squares + 2 * far
-        elif distance == "angle":
-            far /= np.sqrt(np.where(squares > 0, squares, 1))
-        rows = np.sort(np.argpartition(far, count - 1, axis=1)[:, :count], axis=1)
-        order = np.argsort(np.take_along_axis(far, rows, axis=1), axis=1, kind="stable")
-        found.append(np.take_along_axis(rows, order, axis=1))
-    return np.concatenate(found)
