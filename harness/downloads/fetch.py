@@ -20,7 +20,7 @@ from harness.downloads.pins import NLTK_PINS, Pin
 from harness.downloads.transfer import download
 from harness.errors import HarnessError
 from harness.storage.archives import list_files
-from harness.storage.cache import Cache, cache_folder
+from harness.storage.cache import Cache, CacheError, cache_folder, using_shared_cache
 from harness.storage.hashing import digest
 
 _CONDA_PACKAGE = "nltk_data=2022.05.27"
@@ -60,16 +60,18 @@ def _key(pin: Pin) -> str:
 
 def _find(pin: Pin) -> Arrays:
     failures = []
-    for path in filter(Path.exists, _local_copies(pin)):
+    # Unlike `Path.exists`, this passes over a folder that may not be read, such as another's home.
+    for path in filter(os.path.exists, _local_copies(pin)):
         try:
             return _checked(pin, path)
         except (HarnessError, OSError) as error:
             failures.append(f"{path}: {error}")
-    cache_folder().mkdir(parents=True, exist_ok=True)
     for route, get in ((pin.url, _download), ("conda-forge", _from_conda)):
-        with tempfile.TemporaryDirectory(dir=cache_folder(), prefix="partial-") as folder:
+        with _scratch_folder() as folder:
             try:
                 return _checked(pin, get(pin, Path(folder)))
+            except CacheError:
+                raise
             except (HarnessError, OSError) as error:
                 failures.append(f"{route}: {error}")
     raise HarnessError(
@@ -80,6 +82,12 @@ def _find(pin: Pin) -> Arrays:
     )
 
 
+def _scratch_folder() -> "tempfile.TemporaryDirectory[str]":
+    with using_shared_cache():
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        return tempfile.TemporaryDirectory(dir=cache_folder(), prefix="partial-")
+
+
 def _local_copies(pin: Pin) -> Iterator[Path]:
     mirrors = [Path(folder) for folder in [os.environ.get("HARNESS_MIRROR")] if folder]
     folders = [*mirrors, cache_folder()]
@@ -87,10 +95,10 @@ def _local_copies(pin: Pin) -> Iterator[Path]:
         chosen = filter(None, os.environ.get("NLTK_DATA", "").split(os.pathsep))
         systems = (sys.prefix, "/usr", "/usr/local")
         usual = [Path(s, sub, "nltk_data") for s in systems for sub in ("", "share", "lib")]
-        roots = [*map(Path, chosen), Path.home() / "nltk_data", *usual]
+        roots = [*map(Path, chosen), Path("~/nltk_data"), *usual]
         folders += [root / pin.nltk_folder for root in roots]
     names = dict.fromkeys([pin.file_name, f"{pin.name}.tar.gz", pin.name])
-    return (folder.expanduser() / name for folder in folders for name in names)
+    return (Path(os.path.expanduser(folder), name) for folder in folders for name in names)
 
 
 def _checked(pin: Pin, path: Path) -> Arrays:
@@ -110,7 +118,8 @@ def _is_pinned_archive(pin: Pin, path: Path) -> bool:
 
 def _download(pin: Pin, folder: Path) -> Path:
     target = folder / pin.file_name
-    download(pin.url, target)
+    with using_shared_cache():
+        download(pin.url, target)
     return target
 
 

@@ -5,12 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 from pathlib import Path
 
 from harness.errors import HarnessError
 from harness.storage.atomic import write_atomically
-from harness.storage.cache import cache_folder
+from harness.storage.cache import CacheError, cache_folder, using_shared_cache
 
 PROGRAMS = ("svm_learn", "svm_classify")
 FETCH_SCRIPT = Path(__file__).with_name("fetch_svmlight.sh")
@@ -42,7 +43,7 @@ def find_binaries(home: Path | None = None) -> Path:
         if home:
             for program in PROGRAMS:
                 if not (home / program).exists():
-                    write_atomically(home / program, (built / program).read_bytes(), mode=0o755)
+                    _copy(program, built, home)
         return built
 
 
@@ -51,7 +52,27 @@ def is_complete(folder: Path) -> bool:
     return all(os.access(folder / program, os.X_OK) for program in PROGRAMS)
 
 
+def _copy(program: str, source: Path, target: Path) -> None:
+    write_atomically(target / program, (source / program).read_bytes(), mode=0o755)
+
+
 def _build(folder: Path) -> None:
+    """Build elsewhere and then copy, so that a fault of the cache is not taken for the build's."""
+    with using_shared_cache():
+        folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        _run_script(Path(scratch))
+        with using_shared_cache():
+            for program in PROGRAMS:
+                _copy(program, Path(scratch), folder)
+    if not is_complete(folder):
+        raise CacheError(
+            f"Programs may not run in {folder}, as on a file system that is mounted noexec. "
+            "Set HARNESS_CACHE to a folder where they may."
+        )
+
+
+def _run_script(folder: Path) -> None:
     log.info("Fetching and building SVMlight (once)")
     done = subprocess.run(
         ["sh", FETCH_SCRIPT, folder],
