@@ -131,7 +131,7 @@ class SVMLightClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         matrix = canonical(self._passed(csr_array(X)))
         if self.trained_:
             with _svmlight() as svmlight:
-                scores = svmlight.classify_each(self.trained_, matrix)
+                scores = svmlight.classify(self.trained_, matrix)
         else:
             scores = np.column_stack([function.scores(matrix) for function in self.functions_])
         return scores[:, 0] if len(self.classes_) == 2 else scores

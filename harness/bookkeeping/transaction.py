@@ -24,7 +24,7 @@ class Transaction:
     def __init__(self, workspace: Workspace, study: Study, options: Options) -> None:
         self._workspace, self._replaces = workspace, options.run.replace
         remembered = remembered_options(workspace)
-        self._dataset = dataset = Dataset(wanted_options(remembered, options))
+        self._dataset = dataset = Dataset(wanted_options(remembered, options), options.run)
         self._has_corpus = bool(remembered) or study.uses_workspace_corpus
         self._freshness = Freshness(workspace, dataset, is_run=True)
         workspace.protect(map(Path, dataset.options.paths.values()))

@@ -36,6 +36,7 @@ class Training:
     solver: str = SVMLIGHT
     is_trial: bool = False  # its scores only choose settings
     is_kept: bool = True  # the model may be saved, and is not only used for scores
+    to_score: Documents | None = None  # so that their files can be written during training
     memo: Memo = field(default_factory=Memo)  # shared with other fits on the same reviews
 
 

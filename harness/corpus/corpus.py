@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -14,6 +14,7 @@ from harness.corpus.duplicates.groups import Copies, in_earlier_part
 from harness.corpus.reviews import Reviews
 from harness.errors import HarnessError, abbreviate, plural
 from harness.labels.classes import POLARITY, UNLABELLED
+from harness.parallel.processes import in_background
 from harness.reading.notes import Notes
 from harness.reading.plan import CorpusFormat
 from harness.storage.hashing import digest
@@ -57,9 +58,8 @@ class Corpus:
     @cached_property
     def overlap(self) -> Mapping[str, int]:
         """How many texts of each part have a copy in an earlier one, where that is known."""
-        sizes = list(map(len, self.parts.values()))
-        groups = self._copy_groups(np.repeat(np.arange(len(sizes)), sizes))
-        copies = in_earlier_part(np.split(groups, offsets(sizes)[1:-1]))
+        bounds = offsets(list(map(len, self.parts.values())))
+        copies = in_earlier_part(np.split(self._copy_groups, bounds[1:-1]))
         return {name: int(is_copy.sum()) for name, is_copy in zip(self.parts, copies)}
 
     @property
@@ -76,7 +76,7 @@ class Corpus:
         """Warn of copies that have different labels. No test review is named."""
         parts = list(self.parts.values())
         labels = np.concatenate([part.labels for part in parts])
-        groups = self._copy_groups(labels)
+        groups = self._copy_groups
         pairs = distinct((groups * len(parts[0].classes) + labels)[labels != UNLABELLED])
         found, counts = np.unique(pairs // len(parts[0].classes), return_counts=True)
         is_conflicting = np.isin(groups, found[counts > 1]) & (labels != UNLABELLED)
@@ -97,18 +97,23 @@ class Corpus:
             + (f", such as {'; '.join(listed)}." if listed else ".")
         )
 
-    @cached_property
-    def _copies(self) -> Copies:
-        return Copies(
-            [text for part in self.parts.values() for text in part.documents.comparable_texts]
-        )
+    def find_copies_beside(self, other_work: Callable[[], None]) -> None:
+        """Look for copies in another process, while this one does other work."""
+        if any(part.copies is None for part in self.parts.values()):
+            with in_background(lambda: self._copy_groups) as found:
+                other_work()
+                vars(self)["_copy_groups"] = found()
 
-    def _copy_groups(self, sides: Array) -> Array:
-        """The groups of copies over all parts, as far as they span sides."""
-        known = [part.copies for part in self.parts.values() if part.copies is not None]
-        if len(known) == len(self.parts):
+    @cached_property
+    def _copy_groups(self) -> Array:
+        """The groups of copies over all parts, as far as they span parts or labels."""
+        parts = list(self.parts.values())
+        known = [part.copies for part in parts if part.copies is not None]
+        if len(known) == len(parts):
             return np.concatenate(known)
-        return self._copies.groups(sides)
+        sides = [part.labels.astype(int) * len(parts) + n for n, part in enumerate(parts)]
+        texts = [text for part in parts for text in part.documents.comparable_texts]
+        return Copies(texts).groups(np.concatenate(sides))
 
     @cached_property
     def _shared_groups(self) -> int:

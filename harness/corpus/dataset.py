@@ -1,7 +1,7 @@
 """From the data options to a corpus: read, labelled and split, without a test that is hidden."""
 
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from harness.corpus.loading import LoadedCorpus, load_corpus, refuse_absent_labe
 from harness.corpus.reviews import Reviews
 from harness.downloads.pins import CORPORA
 from harness.errors import HarnessError, UsageError, plural
-from harness.options import DataOptions, parse_shares
+from harness.options import DataOptions, RunOptions, parse_shares
 from harness.reading.detection.names import SPLITS
 from harness.reading.notes import Notes
 from harness.reading.plan import CorpusFormat
@@ -36,6 +36,7 @@ class Dataset:
     """
 
     options: DataOptions
+    run: RunOptions | None = None  # of the run that will need the reviews' tokens, if any
 
     @cached_property
     def stamps(self) -> dict[str, str]:
@@ -69,6 +70,9 @@ class Dataset:
     def split(self) -> Corpus:
         """The training, validation and test splits. A hidden test is left out."""
         corpus = self._all_splits
+        documents = corpus.training.documents
+        if self.run and documents.is_large and not self.options.hide_test:
+            corpus.find_copies_beside(partial(documents.collection.prepare, self.run.jobs))
         corpus.check_held_out()
         corpus.note_conflicting_copies()
         if not (self.options.hide_test and "test" in corpus.parts):

@@ -110,20 +110,20 @@ class Evaluator:
         task = outcome.task
         job = self._job(task, outcome.candidate, task.training, task.training.documents[:0])
         job = replace(job, returns_model=True, fitted=outcome.fitted, memo=outcome.memo or job.memo)
+        if not self._runner.cluster:
+            job = replace(job, scored_next=task.scored_documents)
         fitted = self._start(job).result().fitted
         return replace(outcome, fitted=fitted, fit_key=job.fit_key, memo=None)
 
     def _score(self, outcome: Outcome) -> Outcome:
         task = outcome.task
-        parts = [part.documents.rows for part in task.scored.values()]
-        rows = np.concatenate([np.empty(0, int), *parts])
-        documents = Documents(task.training.documents.collection, rows)
-        job = self._job(task, outcome.candidate, task.training, documents)
+        job = self._job(task, outcome.candidate, task.training, task.scored_documents)
         scoring = self._start(replace(job, fitted=outcome.fitted))
         if task.on_fitted:  # on this thread, which would otherwise only wait
             task.on_fitted(outcome)
         scores, features, *_ = scoring.result()
-        by_part = dict(zip(task.scored, np.split(scores, offsets(list(map(len, parts)))[1:-1])))
+        bounds = offsets(list(map(len, task.scored.values())))
+        by_part = dict(zip(task.scored, np.split(scores, bounds[1:-1])))
         return replace(outcome, scores=by_part, features=features)
 
     def _job(self, task: Task, candidate: Candidate, training: Reviews, scored: Documents) -> Job:

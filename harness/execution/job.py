@@ -38,6 +38,7 @@ class Job:
     is_trial: bool = False  # its scores only choose settings, so `svm_classify` is not needed
     returns_model: bool = False
     fitted: Fitted | None = None  # the model, if it is trained already
+    scored_next: Documents | None = None  # by a later job on the same machine
     memo: Memo = field(default_factory=Memo)  # shared by jobs with the same training vectors
 
     def run(self, svmlight: SVMLight) -> JobResult:
@@ -60,6 +61,7 @@ class Job:
             self.solver,
             self.is_trial,
             is_kept=self.returns_model,
+            to_score=None if self.is_trial else self.scored or self.scored_next,
             memo=self.memo,
         )
         return self.classifier.fit(training)

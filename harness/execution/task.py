@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple, Self
+
+import numpy as np
 
 from harness.arrays import Array
 from harness.classifiers.base import Fitted
@@ -43,6 +46,12 @@ class Task:
     def of(cls, spec: Spec, training: Reviews, scored: dict[str, Reviews], **rest: Any) -> Self:
         """A task with only those of a classifier's candidates that suit the training reviews."""
         return cls(spec.suited_to(training), training, scored, **rest)
+
+    @cached_property
+    def scored_documents(self) -> Documents:
+        """The documents of all scored parts, one part after another."""
+        rows = [np.empty(0, int), *(part.documents.rows for part in self.scored.values())]
+        return Documents(self.training.documents.collection, np.concatenate(rows))
 
 
 @dataclass

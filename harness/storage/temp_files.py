@@ -24,7 +24,7 @@ class TempFile:
         weakref.finalize(self, self.path.unlink, missing_ok=True)
         self._is_private = folder is None  # all users share the system's temporary folder
         opener = partial(os.open, mode=0o600 if self._is_private else 0o666)
-        with open(self.path, "xb", opener=opener) as file:
+        with open(self.path, "xb", 2**20, opener=opener) as file:
             file.writelines(pieces)
 
     @classmethod

@@ -98,9 +98,8 @@ class _Descent:
             self._bias += np.sign(excess) * reach
             return False
         room *= slack <= reach
-        self.examples["alpha"][rows] = (alphas - labels * excess * room / room.sum()).clip(
-            0, limits
-        )
+        alphas -= labels * excess * room / room.sum()
+        self.examples["alpha"][rows] = alphas.clip(0, limits)
         return True
 
 

@@ -3,7 +3,7 @@
 import logging
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -34,8 +34,8 @@ _WORKING_SET = 10
 _USUAL, _WITH_A_KERNEL, _WITH_A_REMEDY = Patience(), Patience(10, 20), Patience(1, 1)
 _STEPS_FOR_AN_EXAMPLE, _DOTS_FOR_A_SCORE = 0.4, 0.02  # from zero, 0.25 to 0.45 steps were seen
 _ROUNDING = 1e-5
-_BYTES_FOR_A_VALUE, _SHARED_FROM_BYTES = 6, 2**23
-_MOST_VALUES_IN_MEMORY = 2**25
+_BYTES_FOR_A_VALUE, _SHARED_FROM_VALUES = 10, 2**20
+_MOST_VALUES_IN_MEMORY = 25 * 10**6
 
 Running = Future[tuple[TempFile, str]]  # the file that a program writes, and what it prints
 
@@ -51,6 +51,13 @@ class Trained(NamedTuple):
     inputs: dict[str, TempFile]  # the files that the command read, as far as they are still at hand
 
 
+class Unlabelled(NamedTuple):
+    """Examples to score, and the same in files: one for each `svm_classify` that shares them."""
+
+    matrix: Sparse
+    files: list[TempFile]
+
+
 @dataclass(frozen=True)
 class SVMLight:
     """Runs `svm_learn` and `svm_classify`, and checks their output."""
@@ -60,12 +67,16 @@ class SVMLight:
     processes: int
 
     def learn_each(
-        self, problems: Sequence[Problem], is_kept: bool = True, starts: Sequence[Array] = ()
+        self,
+        problems: Sequence[Problem],
+        is_kept: bool = True,
+        starts: Sequence[Array] = (),
+        meanwhile: Callable[[], object] = lambda: None,
     ) -> list[Trained]:
         """Train a model for each of some problems that differ only in their labels.
 
-        `starts` are their optimal alphas, if those are known. Only the first model keeps its
-        training file. That of a linear kernel comes as a hyperplane.
+        `starts` are their optimal alphas, if those are known. `meanwhile` runs on an idle core.
+        Only the first model keeps its training file. A linear one comes as a hyperplane.
         """
         matrix, labels, names, _, costs = problems[0]
         first = self.as_file(format_examples(matrix, labels, names, costs))
@@ -74,6 +85,8 @@ class SVMLight:
             if has_start and not starts:
                 starts = list(map_in_order(_find_start, problems, self.processes))
             move_to_disk(matrix, self.location.scratch)
+
+        other_work = self.executor.submit(meanwhile)
 
         def learn_one(number: int) -> Trained:
             problem, file = problems[number], first
@@ -90,22 +103,45 @@ class SVMLight:
                 del trained.inputs[TRAINING]
             return trained
 
-        return list(map_in_order(learn_one, range(len(problems)), self.processes))
+        models = list(map_in_order(learn_one, range(len(problems)), self.processes))
+        other_work.result()
+        return models
 
-    def classify_each(self, models: Sequence[Trained], matrix: Sparse) -> Array:
-        """`svm_classify`'s checked scores, with a column for each of several models."""
+    def write_unlabelled(
+        self, matrix: Sparse, names: Sequence[str], values_in_models: int
+    ) -> Unlabelled:
+        """Write the files for `svm_classify`, for models with about so many feature values."""
         matrix = canonical(matrix)
-        # Each process reads the whole model, which pays only where the examples are the larger.
-        has_many = _BYTES_FOR_A_VALUE * matrix.nnz > max(models[0].model.size, _SHARED_FROM_BYTES)
-        bounds = np.linspace(0, matrix.shape[0], 1 + (self.processes if has_many else 1))
-        running: list[list[Running]] = [[] for _ in models]
-        for start, end in pairwise(distinct(bounds.astype(int)).tolist()):
-            unknown, unnamed = np.zeros(end - start, int), [""] * (end - start)
-            file = self.as_file(format_examples(matrix[start:end], unknown, unnamed))
-            for trained, own in zip(models, running):
-                inputs = {"test.dat": file, "model": trained.model}
-                own.append(self._start(CLASSIFY, inputs, _USUAL, _DOTS_FOR_A_SCORE * (end - start)))
-        return np.column_stack([_scores(*pair, matrix) for pair in zip(models, running)])
+        # Each process reads a whole model, which takes memory, and pays only for many examples.
+        has_many = matrix.nnz >= max(_SHARED_FROM_VALUES, values_in_models / 5)
+        is_shared = has_many and values_in_models < _MOST_VALUES_IN_MEMORY
+        bounds = np.linspace(0, len(names), 1 + (self.processes if is_shared else 1)).astype(int)
+        files = []
+        for start, end in pairwise(distinct(bounds).tolist()):
+            rows = matrix[start:end] if is_shared else matrix
+            lines = format_examples(rows, np.zeros(end - start, int), names[start:end])
+            files.append(self.as_file(lines))
+        if matrix.nnz > _MOST_VALUES_IN_MEMORY:
+            move_to_disk(matrix, self.location.scratch)
+        return Unlabelled(matrix, files)
+
+    def classify_written(self, models: Sequence[Trained], examples: Unlabelled) -> Array:
+        """As `classify`, for examples that are written already."""
+        dots = _DOTS_FOR_A_SCORE * examples.matrix.shape[0] / len(examples.files)
+        running = [
+            [
+                self._start(CLASSIFY, {"test.dat": file, "model": trained.model}, _USUAL, dots)
+                for file in examples.files
+            ]
+            for trained in models
+        ]
+        return np.column_stack([_scores(*pair, examples.matrix) for pair in zip(models, running)])
+
+    def classify(self, models: Sequence[Trained], matrix: Sparse) -> Array:
+        """`svm_classify`'s checked scores, with a column for each of several models."""
+        values = sum(trained.model.size for trained in models) // _BYTES_FOR_A_VALUE
+        examples = self.write_unlabelled(matrix, [""] * matrix.shape[0], values)
+        return self.classify_written(models, examples)
 
     def as_file(self, pieces: Iterable[bytes]) -> TempFile:
         """A temporary file on the programs' file system, so that it needs no copying."""
@@ -215,6 +251,7 @@ def _solution(
 
 def _scores(trained: Trained, running: list[Running], matrix: Sparse) -> Array:
     """Wait for `svm_classify`, and check its scores."""
+    expected = trained.function.scores(matrix)
     outputs, printed = zip(*(future.result() for future in running))
     try:
         scores = np.array([s for o in outputs for s in o.read().split(b"\n")[:-1]], float)
@@ -223,7 +260,7 @@ def _scores(trained: Trained, running: list[Running], matrix: Sparse) -> Array:
     if len(scores) != matrix.shape[0]:
         problem = f"gave {len(scores)} of {matrix.shape[0]} scores"
         raise SVMLightError(CLASSIFY, problem, printed[-1])
-    errors = np.abs(scores - trained.function.scores(matrix))
+    errors = np.abs(scores - expected)
     is_exact = (errors <= _ROUNDING).all()
     if not (is_exact or (errors <= _ROUNDING * (1 + trained.function.magnitudes(matrix))).all()):
         raise SVMLightError(CLASSIFY, "gave scores that are not the model's", printed[-1])

@@ -15,14 +15,14 @@ from harness.text.markup import as_tagged, plain
 
 LINE_END = "\0"  # a chunk of its own, after each line
 
-_CHARACTERS_AT_ONCE = 2**20
+_CHARACTERS_AT_ONCE = 2**22
 # What `str.split` takes for white space, and Arrow's quick ASCII kernel does not.
 _UNICODE_SPACE = re.compile("[\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
 _SEPARATORS_AS_SPACES = bytes.maketrans(b"\x1c\x1d\x1e\x1f", b"    ")
 
 
 class Chunks(NamedTuple):
-    """The chunks of some texts, one text after another."""
+    """The chunks of some texts, one text after another. A text's first chunk may be empty."""
 
     ids: Array  # indices into `plain + tagged`
     bounds: Array  # the offset of each text's first chunk, and of the end
@@ -63,11 +63,13 @@ def _cut_batch(texts: Sequence[str]) -> tuple[Array, _Batch, _Batch]:
 
 def _cut(texts: list[str]) -> _Batch:
     spaced = (text if text.isascii() else _UNICODE_SPACE.sub(" ", text) for text in texts)
-    encoded = (f"{text}\n".encode().translate(_SEPARATORS_AS_SPACES) for text in spaced)
-    lines = [text.replace(b"\n", b" \0 ").strip() for text in encoded]
+    encoded = [text.replace("\n", f" {LINE_END} ").encode() for text in spaced]
+    end = f" {LINE_END}".encode()
+    data = end.join([*encoded, b""]).translate(_SEPARATORS_AS_SPACES)
+    bounds = offsets(np.fromiter(map(len, encoded), int) + len(end))
     # From buffers, since `pa.array` would import pandas.
-    buffers = None, pa.py_buffer(offsets(list(map(len, lines)))), pa.py_buffer(b"".join(lines))
-    split = pc.ascii_split_whitespace(pa.Array.from_buffers(pa.large_string(), len(lines), buffers))
+    buffers = None, pa.py_buffer(bounds), pa.py_buffer(data)
+    split = pc.ascii_split_whitespace(pa.Array.from_buffers(pa.large_string(), len(texts), buffers))
     return _Batch(split.values.dictionary_encode(), np.diff(np.from_dlpack(split.offsets)))
 
 

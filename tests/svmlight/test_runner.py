@@ -18,7 +18,7 @@ def learn(svmlight, matrix=MATRIX, labels=LABELS, names=NAMES, c=10):
 
 
 def classify(svmlight, trained, matrix):
-    return svmlight.classify_each([trained], matrix)[:, 0]
+    return svmlight.classify([trained], matrix)[:, 0]
 
 
 def test_the_hyperplane_gives_svm_classifys_scores(svmlight):
@@ -113,5 +113,5 @@ def test_a_failed_svm_classify_is_noticed(svmlight, wrapped_svmlight, script, me
 def test_many_examples_are_shared_among_svm_classify_processes(svmlight, monkeypatch):
     trained, many = learn(svmlight), csr_array(np.random.default_rng(0).integers(0, 3, (501, 3)))
     alone = classify(svmlight, trained, many)
-    monkeypatch.setattr(runner, "_SHARED_FROM_BYTES", 0)
+    monkeypatch.setattr(runner, "_SHARED_FROM_VALUES", 0)
     assert np.array_equal(classify(svmlight, trained, many), alone)

@@ -32,7 +32,7 @@ def learn(examples, options, is_large):
     with pytest.MonkeyPatch.context() as patch, running_svmlight(RunLocation(), 1) as svmlight:
         patch.setattr(runner, "gets_start", lambda *_: is_large)
         trained = svmlight.learn_each(binary)
-        return trained[0].command, svmlight.classify_each(trained, matrix)
+        return trained[0].command, svmlight.classify(trained, matrix)
 
 
 @settings(max_examples=30)

@@ -22,8 +22,8 @@ from harness.storage.temp_files import TempFile
 from harness.svmlight import builtin
 from harness.svmlight.model import Expansion, Function, Hyperplane, KernelParameters, combined
 from harness.svmlight.options import CLASSIFY, START, LearnOptions
-from harness.svmlight.problem import problems
-from harness.svmlight.runner import SVMLight, Trained
+from harness.svmlight.problem import Problem, problems
+from harness.svmlight.runner import SVMLight, Trained, Unlabelled
 from harness.svmlight.warm_start import stops_at_start, why_slow
 from harness.text.documents import Documents
 
@@ -64,6 +64,7 @@ class FittedSvm(Fitted):
     kept: Fitted
     reduction: Reduction
     trained: list[Trained]  # for each problem
+    written: dict[Documents, Unlabelled] = field(default_factory=dict)  # while it was trained
 
     def score(self, documents: Documents) -> Array:
         return self.kept.score(documents)
@@ -75,8 +76,11 @@ class FittedSvm(Fitted):
         return self.kept.misleading(reviews, answers, most)
 
     def score_in_run(self, documents: Documents, svmlight: SVMLight) -> Array:
-        matrix = self.features.transform(documents)
-        return self.reduction.scores(svmlight.classify_each(self.trained, matrix))
+        if documents in self.written:
+            outputs = svmlight.classify_written(self.trained, self.written[documents])
+        else:
+            outputs = svmlight.classify(self.trained, self.features.transform(documents))
+        return self.reduction.scores(outputs)
 
     def details(self, scored: dict[str, Reviews]) -> Details:
         commands = (shlex.join(trained.command) for trained in self.trained)
@@ -171,10 +175,23 @@ class Svm(Classifier):
                 training.memo.values[self] = [optimum.alphas for optimum in optima]
                 plane = combined([x.hyperplane for x in optima], reduction.table)
                 return _Draft(features, *plane)
-        starts = training.memo.values.get(self, ())
-        trained = training.svmlight.learn_each(binary, training.is_kept, starts)
+        return self._fit_with_svmlight(training, features, binary)
+
+    def _fit_with_svmlight(
+        self, training: Training, features: FittedFeatures, binary: list[Problem]
+    ) -> FittedSvm:
+        svmlight, written = training.svmlight, {}
+
+        def write_ahead() -> None:
+            if documents := training.to_score:
+                matrix, values = features.transform(documents), len(binary) * binary[0].matrix.nnz
+                written[documents] = svmlight.write_unlabelled(matrix, documents.ids, values)
+
+        starts = training.memo.values.get(self, ())  # from its trial, if it had one
+        trained = svmlight.learn_each(binary, training.is_kept, starts, write_ahead)
+        reduction = self.reduction(training.reviews.classes)
         function = combined([one.function for one in trained], reduction.table)
-        return FittedSvm(features, _scorer(features, function), reduction, trained)
+        return FittedSvm(features, _scorer(features, function), reduction, trained, written)
 
     def restore(self, arrays: Arrays, classes: Classes) -> Fitted:
         features = self.features.restore(arrays)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from harness.classifiers.learners.svm import FittedSvm
 from harness.classifiers.multiclass import Reduction
 from harness.classifiers.saved_model import save_model, saved_sets
 from harness.corpus.corpus import Corpus, split_for_errors
-from harness.execution.task import Outcome
+from harness.execution.task import Outcome, Task
 from harness.features.base import FittedFeatures
 from harness.features.traits import traits_of
 from harness.options import SVMLIGHT
@@ -100,11 +100,9 @@ def model_files(
     trained = dict(zip(reduction.problems, fitted.trained)) if isinstance(fitted, FittedSvm) else {}
     is_asked, of_features = results.has_asked_for_files(spec.name), ModelFiles({})
     if classifier.writes_feature_files and (is_asked or results.solver == SVMLIGHT):
-        ready = {
-            Path(problem, name): file
-            for problem, own in trained.items()
-            for name, file in own.inputs.items()
-        }
+        ready = (
+            _ready_files(workspace, outcome.task, fitted) if isinstance(fitted, FittedSvm) else {}
+        )
         limit = math.inf if is_asked else limits.PER_CLASS_FILES_BYTES
         of_features = feature_files(
             workspace, corpus, spec.name, fitted.features, reduction, ready, limit
@@ -116,6 +114,29 @@ def model_files(
     for file in files.values():
         file.digest  # noqa: B018 (cached now, while the model is still scoring)
     return ModelFiles(files, of_features.are_withheld)
+
+
+def _ready_files(workspace: Workspace, task: Task, fitted: FittedSvm) -> dict[Path, TempFile]:
+    """The feature files that SVMlight has read, or that need only their labels."""
+    problems = fitted.reduction.problems
+    files = {
+        Path(problem, name): file
+        for problem, trained in zip(problems, fitted.trained)
+        for name, file in trained.inputs.items()
+    }
+    if examples := fitted.written.get(task.scored_documents):
+        lines = _lines_of(examples.files)
+        for split, part in task.scored.items():
+            labels = fitted.reduction.labellings(part.labels)[0]
+            own = relabelled(islice(lines, len(part)), labels)
+            files[Path(problems[0], f"{split}.dat")] = TempFile(own, workspace.scratch)
+    return files
+
+
+def _lines_of(files: list[TempFile]) -> Iterator[bytes]:
+    for file in files:
+        with file.open() as lines:
+            yield from lines
 
 
 def _vocabulary(features: FittedFeatures) -> Iterator[bytes]:
