@@ -24,7 +24,8 @@ class Transaction:
     def __init__(self, workspace: Workspace, study: Study, options: Options) -> None:
         self._workspace, self._replaces = workspace, options.run.replace
         remembered = remembered_options(workspace)
-        self._dataset = dataset = Dataset(wanted_options(remembered, options), options.run)
+        local_run = None if options.run.scheduler else options.run
+        self._dataset = dataset = Dataset(wanted_options(remembered, options), local_run)
         self._has_corpus = bool(remembered) or study.uses_workspace_corpus
         self._freshness = Freshness(workspace, dataset, is_run=True)
         workspace.protect(map(Path, dataset.options.paths.values()))

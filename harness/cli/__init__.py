@@ -1,13 +1,12 @@
 """The command line: the only place that prints or exits."""
 
 import gc
-import os
 import signal
-import sys
 
 from harness.cli import commands, studies  # noqa: F401 (they add their commands to the app)
 from harness.cli.app import app
 from harness.cli.console import fail, start_logging
+from harness.cli.tuning import tune_process
 from harness.errors import HarnessError, UsageError
 
 
@@ -15,12 +14,7 @@ def main() -> None:
     """Run a command, and show a user's error without a traceback."""
     # A polite kill tidies up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Jobs run side by side, so threads inside BLAS would only compete with them.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Millions of words and rows are made, and hardly a cycle: collecting often only costs time.
-    gc.set_threshold(200_000)
-    # A thread that runs Python then holds up the threads that work on arrays only briefly.
-    sys.setswitchinterval(0.0005)
+    tune_process()
     start_logging()
     try:
         app(prog_name="harness")

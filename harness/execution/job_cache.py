@@ -27,7 +27,8 @@ class JobCache:
         needs_model = job.returns_model and not job.is_trial
         cached_model = self._model(job) if needs_model else None
         job = replace(job, fitted=cached_model or job.fitted)
-        key = digest(job.fit_key, job.scored.digest, job.is_trial)
+        is_kept = job.returns_model or job.fitted is not None  # the others may get a warm start
+        key = digest(job.fit_key, job.scored.digest, job.is_trial, is_kept)
         cached = self._scores.get(key)
         if cached and (job.fitted or not needs_model):
             model = job.fitted if needs_model else None

@@ -22,5 +22,10 @@ class Memo:
                 self.values[key] = work()
             return cast(T, self.values[key])
 
+    def forget(self, key: Hashable) -> None:
+        """Drop a value, if it is there."""
+        with self._locks.setdefault(key, threading.Lock()):
+            self.values.pop(key, None)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Memo, ()

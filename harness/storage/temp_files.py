@@ -83,6 +83,8 @@ def _link_or_copy(source: Path, target: Path) -> None:
 
 def move_to_disk(matrix: Sparse, folder: Path | None) -> None:
     """Move a matrix's arrays to nameless files, so that they take no memory until they are read."""
+    if not matrix.nnz:  # an empty file cannot be mapped
+        return
     for name in ("data", "indices"):
         array = getattr(matrix, name)
         with tempfile.TemporaryFile(dir=folder) as file:

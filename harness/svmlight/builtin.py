@@ -39,7 +39,7 @@ def why_unsupported(options: LearnOptions) -> str:
 def load() -> None:
     """Load the compiled code, which takes a third of a second, ahead of its use."""
     matrix = scipy.sparse.csr_array(np.eye(2, dtype=np.float32))
-    solve(Problem(matrix, np.array([1, -1]), [], LearnOptions()))
+    solve(Problem(matrix, np.array([1, -1]), [], LearnOptions(), c=1))
 
 
 def solve_each(problems: Sequence[Problem], threads: int) -> list[Optimum]:

@@ -22,7 +22,7 @@ from harness.svmlight import process
 from harness.svmlight.examples import canonical, format_examples, relabelled
 from harness.svmlight.model import Function, Solution, read_model
 from harness.svmlight.options import CLASSIFY, START, TRAINING, Signed
-from harness.svmlight.problem import Problem
+from harness.svmlight.problem import HUGE_FROM_VALUES, Problem
 from harness.svmlight.process import Patience, RunLocation, SVMLightError, SVMLightGaveUp
 from harness.svmlight.warm_start import format_alphas, gets_start, is_optimal
 
@@ -35,7 +35,6 @@ _USUAL, _WITH_A_KERNEL, _WITH_A_REMEDY = Patience(), Patience(10, 20), Patience(
 _STEPS_FOR_AN_EXAMPLE, _DOTS_FOR_A_SCORE = 0.4, 0.02  # from zero, 0.25 to 0.45 steps were seen
 _ROUNDING = 1e-5
 _BYTES_FOR_A_VALUE, _SHARED_FROM_VALUES = 10, 2**20
-_MOST_VALUES_IN_MEMORY = 25 * 10**6
 
 Running = Future[tuple[TempFile, str]]  # the file that a program writes, and what it prints
 
@@ -78,10 +77,10 @@ class SVMLight:
         `starts` are their optimal alphas, if those are known. `meanwhile` runs on an idle core.
         Only the first model keeps its training file. A linear one comes as a hyperplane.
         """
-        matrix, labels, names, _, costs = problems[0]
+        matrix, labels, names, *_, costs = problems[0]
         first = self.as_file(format_examples(matrix, labels, names, costs))
         has_start = gets_start(problems[0], is_kept)
-        if matrix.nnz > _MOST_VALUES_IN_MEMORY:  # it would be there twice, with SVMlight's copy
+        if problems[0].is_huge:
             if has_start and not starts:
                 starts = list(map_in_order(_find_start, problems, self.processes))
             move_to_disk(matrix, self.location.scratch)
@@ -114,14 +113,14 @@ class SVMLight:
         matrix = canonical(matrix)
         # Each process reads a whole model, which takes memory, and pays only for many examples.
         has_many = matrix.nnz >= max(_SHARED_FROM_VALUES, values_in_models / 5)
-        is_shared = has_many and values_in_models < _MOST_VALUES_IN_MEMORY
+        is_shared = has_many and values_in_models < HUGE_FROM_VALUES
         bounds = np.linspace(0, len(names), 1 + (self.processes if is_shared else 1)).astype(int)
         files = []
         for start, end in pairwise(distinct(bounds).tolist()):
             rows = matrix[start:end] if is_shared else matrix
             lines = format_examples(rows, np.zeros(end - start, int), names[start:end])
             files.append(self.as_file(lines))
-        if matrix.nnz > _MOST_VALUES_IN_MEMORY:
+        if max(matrix.nnz, values_in_models) > HUGE_FROM_VALUES:
             move_to_disk(matrix, self.location.scratch)
         return Unlabelled(matrix, files)
 

@@ -34,6 +34,7 @@ class Collection:
     texts: Sequence[str]
     cuts_scripts: bool = True  # as `tokenise` takes it
     threads: int = 1  # that may work on its features at once
+    has_forgotten: bool = False  # some of what it had computed
     _memo: Memo = field(default_factory=Memo)
     _for_workers: set[Hashable] = field(default_factory=set, repr=False)
 
@@ -47,6 +48,13 @@ class Collection:
         if for_workers:
             self._for_workers.add(key)
         return self._memo.get(key, work)
+
+    def forget(self, kind: type) -> None:
+        """Drop the cached values of one type, except those that must be computed only once."""
+        for key, value in list(self._memo.values.items()):
+            if isinstance(value, kind) and key not in self._for_workers:
+                self._memo.forget(key)
+        self.has_forgotten = True
 
     @property
     def tokens(self) -> Tokens:

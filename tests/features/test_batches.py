@@ -11,7 +11,7 @@ import harness.arrays
 from harness import sparse
 from harness.arrays import count_before, largest_first, number_pairs
 from harness.classifiers.config.spec import parse_spec
-from harness.svmlight import runner, warm_start
+from harness.svmlight import problem, warm_start
 from harness.text import chunks, documents
 from tests.support import labelled, outputs, toy_reviews
 
@@ -86,10 +86,10 @@ def test_vectors_do_not_depend_on_batches_or_threads(name, monkeypatch):
     assert vectors(3) == whole
 
 
-def test_a_matrix_that_waits_on_disk_gives_the_same_files(cli, toy, tmp_path, monkeypatch):
+def test_making_room_for_svmlight_gives_the_same_files(cli, toy, tmp_path, monkeypatch):
     monkeypatch.setattr(warm_start, "_START_FROM_WORK", 0)
     monkeypatch.setattr(warm_start, "_KEPT_FROM_EXAMPLES", 0)
-    cli("train", "unigrams", "--corpus", toy, "--workspace", "memory")
-    monkeypatch.setattr(runner, "_MOST_VALUES_IN_MEMORY", 0)
-    cli("train", "unigrams", "--corpus", toy, "--workspace", "disk")
+    cli("train", "optimized", "--corpus", toy, "--workspace", "memory")
+    monkeypatch.setattr(problem, "HUGE_FROM_VALUES", 0)
+    cli("train", "optimized", "--corpus", toy, "--workspace", "disk")
     assert outputs(tmp_path / "disk") == outputs(tmp_path / "memory")

@@ -32,7 +32,7 @@ def learn(examples, options, is_large):
     with pytest.MonkeyPatch.context() as patch, running_svmlight(RunLocation(), 1) as svmlight:
         patch.setattr(runner, "gets_start", lambda *_: is_large)
         trained = svmlight.learn_each(binary)
-        return trained[0].command, svmlight.classify(trained, matrix)
+        return trained[0].command, svmlight.classify(trained, matrix)[:, 0]
 
 
 @settings(max_examples=30)
@@ -76,7 +76,9 @@ def test_a_model_that_is_not_the_optimum_is_noticed(wrapped_svmlight, caplog, fl
 
 def test_the_default_corpus_is_below_the_size_and_imdb_above_it():
     def sized(rows, values):
-        return Problem(csr_array(np.ones((rows, values), "i1")), np.ones(rows), [], LearnOptions())
+        return Problem(
+            csr_array(np.ones((rows, values), "i1")), np.ones(rows), [], LearnOptions(), 1
+        )
 
     assert not warm_start.gets_start(sized(2_000, 3_000), is_kept=True)
     assert warm_start.gets_start(sized(2_000, 3_000), is_kept=False)

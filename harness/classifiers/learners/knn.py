@@ -55,7 +55,8 @@ class FittedKnn(Fitted):
         count = min(max(self.k, _NEIGHBOURS_KEPT), len(self.labels))
 
         def find() -> Array:
-            return nearest(self.features.transform(documents), self.vectors, self.distance, count)
+            queries, threads = self.features.transform(documents), documents.collection.threads
+            return nearest(queries, self.vectors, self.distance, count, threads)
 
         trained = digest(*(array.tobytes() for array in self.to_arrays().values()))
         key = (self.features.definition, self.distance, count, trained, documents.digest)

@@ -7,8 +7,7 @@ from typing import Literal
 import numpy as np
 
 from harness.arrays import Array, Sparse
-from harness.parallel import cancellation
-from harness.parallel.processes import cores
+from harness.parallel.threads import map_in_order
 
 Distance = Literal["ssd", "angle", "common"]
 Rows = tuple[Array, Array, Array]  # a sparse matrix's row starts, columns and values
@@ -18,7 +17,9 @@ _STEPS_WORTH_COMPILING = 2**20  # Python takes as long over these as numba takes
 _STEPS_AT_ONCE = 2**25  # between checks for cancellation
 
 
-def nearest(queries: Sparse, known: Sparse, distance: Distance, count: int) -> Array:
+def nearest(
+    queries: Sparse, known: Sparse, distance: Distance, count: int, threads: int = 1
+) -> Array:
     """For each query, the rows of its `count` nearest known vectors, nearest first.
 
     Of two that are equally near, the earlier row comes first.
@@ -34,12 +35,10 @@ def nearest(queries: Sparse, known: Sparse, distance: Distance, count: int) -> A
     size = len(found) // (steps // _STEPS_AT_ONCE + 1) + 1
 
     def search_batch(start: int) -> None:
-        cancellation.check()
         batch = slice(start, start + size)
         search(_rows(queries[batch]), index, offsets, divisors, found[batch])
 
-    with cancellation.pools() as pool:
-        list(pool(cores()).map(search_batch, range(0, len(found), size)))
+    list(map_in_order(search_batch, range(0, len(found), size), threads))
     return found
 
 

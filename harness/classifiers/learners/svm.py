@@ -14,10 +14,12 @@ from harness.classifiers.multiclass import Reduction, Strategy, reduce
 from harness.corpus.reviews import Reviews
 from harness.errors import NoConvergence, TooLittleData, UsageError
 from harness.features.base import FittedFeatures
+from harness.features.counts import Counts
 from harness.labels.classes import Classes
 from harness.labels.scores import from_external, to_external
 from harness.options import BUILTIN, SVMLIGHT
 from harness.results.details import Details, Reasons
+from harness.storage.memory import return_freed_memory
 from harness.storage.temp_files import TempFile
 from harness.svmlight import builtin
 from harness.svmlight.model import Expansion, Function, Hyperplane, KernelParameters, combined
@@ -182,13 +184,16 @@ class Svm(Classifier):
     ) -> FittedSvm:
         svmlight, written = training.svmlight, {}
 
-        def write_ahead() -> None:
+        def meanwhile() -> None:
             if documents := training.to_score:
                 matrix, values = features.transform(documents), len(binary) * binary[0].matrix.nnz
                 written[documents] = svmlight.write_unlabelled(matrix, documents.ids, values)
+            if binary[0].is_huge:
+                training.reviews.documents.collection.forget(Counts)
+                return_freed_memory()
 
         starts = training.memo.values.get(self, ())  # from its trial, if it had one
-        trained = svmlight.learn_each(binary, training.is_kept, starts, write_ahead)
+        trained = svmlight.learn_each(binary, training.is_kept, starts, meanwhile)
         reduction = self.reduction(training.reviews.classes)
         function = combined([one.function for one in trained], reduction.table)
         return FittedSvm(features, _scorer(features, function), reduction, trained, written)

@@ -1,5 +1,7 @@
 """Finds the features that misled a classifier, and their positions in the reviews."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from harness.classifiers.base import Fitted
@@ -7,6 +9,7 @@ from harness.corpus.corpus import split_for_errors
 from harness.execution.task import Outcome
 from harness.labels.classes import TIE, UNLABELLED
 from harness.results.details import MisleadingFeature
+from harness.text.documents import Documents
 
 _REVIEWS, _FEATURES = 100, 5  # the most confident misses, and the features of each
 
@@ -29,6 +32,8 @@ def misleading_features(
         return {}
     missed, features = reviews[rows], fitted.features
     alone = missed.documents.apart()  # far smaller than the whole corpus
+    if missed.documents.collection.has_forgotten:
+        missed = replace(missed, documents=Documents(alone, np.arange(len(missed))))
     found = {}
     for row, contributions in enumerate(fitted.misleading(missed, answers[rows], _FEATURES)):
         names = features.names(np.array([column for column, _ in contributions], int))
