@@ -10,13 +10,20 @@ from pathlib import Path
 from benchmarks import inputs
 from benchmarks.cluster import time_cluster
 from benchmarks.formats import time_formats
-from benchmarks.measure import Cost, measure, median_cost
+from benchmarks.measure import Cost, disk_megabytes, measure, median_cost
 from benchmarks.suite import measure_suite
 from harness.classifiers.config.catalogue import CLASSIFIERS
 from harness.defaults import DEFAULT_CLASSIFIERS, FIXED_SETS
+from harness.options import SOLVERS
 from harness.svmlight.binaries import find_binaries
 
 PEER, LARGE_PEERS = (Path(__file__).with_name(name) for name in ("peer.py", "large_peers.py"))
+# For each classifier and corpus: its peers, of which the faster counts, and each solver's goal.
+LARGE_WORK = {
+    ("unigrams", "IMDB"): (("unigrams", "fasttext"), ("1.5", "2")),
+    ("unigrams", "short texts"): (("unigrams", "fasttext"), ("1.4", "2")),
+    ("optimized", "IMDB"): (("bigrams",), ("0.8", "1.3")),
+}
 
 
 class Bench:
@@ -60,11 +67,11 @@ def on_polarity(bench: Bench) -> None:
     quickest = bench.peer("five-sets", tagged, "tagged", "liblinear")
     ours = bench.cold("train", *FIXED_SETS, "--corpus", tagged)
     show("five sets, word/TAG text", ours, quickest, "2.5, in no more memory")
-    show("run-all", bench.cold("run-all", "--corpus", raw), usual, "5, under 1 GiB")
+    show("run-all", bench.cold("run-all", "--corpus", raw), usual, "7, under 1 GiB")
     show("run-all again", bench.warm("run-all"), usual, "10")
     show("report", bench.warm("report"), goal="under 1.5 s")
     show("train after editing a function", edited_function(bench), goal="under 3 s")
-    show("cv optimized", bench.cold("cv", "optimized", "--corpus", raw, once=True), usual, "0.25")
+    show("cv optimized", bench.cold("cv", "optimized", "--corpus", raw, once=True), usual, "0.85")
     show("--help", measure("-m", "harness", "--help"))
 
 
@@ -100,22 +107,38 @@ def on_imdb(bench: Bench, source: str) -> None:
 def on_large_tables(bench: Bench, source: str) -> None:
     tables = inputs.imdb_tables(inputs.imdb(bench.scratch, source))
 
-    def train(name: str, corpus: str) -> Cost:
+    def train(name: str, corpus: str, solver: str = "svmlight") -> Cost:
         training, test = tables[corpus]
         data = "--corpus", training, "--test", test, "--split", "100/0/0"
-        return bench.cold("train", name, *data, once=name == "optimized")
+        return bench.cold("train", name, *data, "--solver", solver)
 
-    def peer(name: str, corpus: str) -> Cost:
-        return bench.peer(name, *tables[corpus], script=LARGE_PEERS)
-
-    for corpus, goals in {"short texts": ("2", ""), "IMDB": ("over 1", "over 1")}.items():
-        ours = train("unigrams", corpus)
-        show(f"unigrams, {corpus}: scikit-learn", ours, peer("unigrams", corpus), goals[0])
-        show(f"unigrams, {corpus}: fastText", ours, peer("fasttext", corpus), goals[1])
+    for (name, corpus), (peers, goals) in LARGE_WORK.items():
+        theirs = {peer: bench.peer(peer, *tables[corpus], script=LARGE_PEERS) for peer in peers}
+        for peer, cost in theirs.items():
+            show(f"the peer {peer}, {corpus}", cost)
+        for solver, goal in zip(SOLVERS, goals):
+            ours = train(name, corpus, solver)
+            show(f"{name}, {corpus}, {solver}", ours, min(theirs.values()), goal)
     tenth = train("unigrams", "a tenth of them")
     show("unigrams, a tenth of the short texts", tenth, goal="all of them within 12 times this")
-    ours = train("optimized", "IMDB")
-    show("optimized, IMDB: bigrams", ours, peer("bigrams", "IMDB"), "0.33, under 2 GiB")
+
+
+def memory_and_disk(bench: Bench, source: str, has_million: bool) -> None:
+    tables = inputs.sentence_tables(inputs.imdb(bench.scratch, source))
+    work = [
+        ("train optimized", "200,000 texts", "under 2 GB"),
+        ("train optimized --solver builtin", "200,000 texts", "under 2 GB"),
+        ("train characters", "200,000 texts", ""),
+        ("train knn", "200,000 texts", ""),
+        ("run-all", "20 classes", "under 400 MB of disk"),
+        ("run-all --solver builtin", "20 classes", ""),
+    ]
+    if has_million:
+        work = [(command, "1,000,000 texts", "") for command, *_ in work[:2]]
+    for command, corpus, goal in work:
+        ours = bench.cold(*command.split(), "--corpus", tables[corpus], once=True)
+        disk = f"[{disk_megabytes(bench.workspace):,} MB of disk]"
+        show(f"{command.replace('--solver ', '')}, {corpus}", ours, goal=f"{disk} {goal}")
 
 
 def the_rest(bench: Bench) -> None:
@@ -143,7 +166,7 @@ def main() -> None:
         "groups",
         nargs="*",
         default=["polarity"],
-        help="polarity, imdb, large, suite, formats, cluster or rest",
+        help="polarity, imdb, large, memory, million, suite, formats, cluster or rest",
     )
     parser.add_argument("--imdb", default="imdb", help="its archive, if not to be downloaded")
     parser.add_argument("--suite", type=Path, help="a folder of corpora, each with a dev.csv")
@@ -152,6 +175,8 @@ def main() -> None:
     options = parser.parse_args()
     groups = {"polarity": on_polarity, "imdb": lambda b: on_imdb(b, options.imdb), "rest": the_rest}
     groups["large"] = lambda b: on_large_tables(b, options.imdb)
+    groups["memory"] = lambda b: memory_and_disk(b, options.imdb, has_million=False)
+    groups["million"] = lambda b: memory_and_disk(b, options.imdb, has_million=True)
     groups["formats"] = lambda b: time_formats(inputs.reshaped(b.scratch)[0], b.repeats)
     groups["suite"] = lambda b: measure_suite(options.suite, options.classifier, b.workspace)
     groups["cluster"] = lambda b: time_cluster(b.scratch)

@@ -53,9 +53,31 @@ def imdb_tables(corpus: Path) -> dict[str, list[Path]]:
     return tables
 
 
+def sentence_tables(corpus: Path) -> dict[str, Path]:
+    """IMDB's sentences and pairs of them: 200,000 in 41 MB, 1,000,000, and 20,000 in 20 classes."""
+    rows = []
+    for path in sorted(corpus.glob("*/*/*.txt")):
+        text, label = path.read_text("utf-8"), path.parent.name
+        rows += [(piece, label) for piece in [*_sentences(text), *_sentence_pairs(text)]]
+    random.Random(0).shuffle(rows)
+    longer = [row for row in rows if len(row[0]) > 52]
+    # A class is a side and a band of lengths, which gives each classifier something to learn.
+    classes = [(text, f"{side}-{min(len(text) // 50, 10)}") for text, side in longer[:20_000]]
+    tables = {"200,000 texts": longer[:200_000], "1,000,000 texts": rows[: 10**6]}
+    paths = {}
+    for name, chosen in (tables | {"20 classes": classes}).items():
+        paths[name] = corpus.with_name(f"{name}.csv")
+        paths[name].write_text(to_csv([("text", "label"), *chosen]), "utf-8")
+    return paths
+
+
+def _sentences(text: str) -> list[str]:
+    return re.split(r"(?<=[.!?])\s+", text)
+
+
 def _sentence_pairs(text: str) -> list[str]:
     """Each sentence with the one after it."""
-    return list(map(" ".join, pairwise(re.split(r"(?<=[.!?])\s+", text))))
+    return list(map(" ".join, pairwise(_sentences(text))))
 
 
 def reshaped(scratch: Path) -> tuple[Path, Path]:

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
@@ -44,6 +45,12 @@ def measure(*arguments: object, watch: bool = True) -> Cost:
             printed.seek(0)
             raise subprocess.SubprocessError(f"{arguments} failed:\n{printed.read().decode()}")
     return Cost(seconds, cpu.user + cpu.system, max(samples) / 2**20)
+
+
+def disk_megabytes(folder: Path) -> int:
+    """The size of a folder's files. Hard links to one file count once."""
+    found = (path.stat() for path in folder.rglob("*") if path.is_file())
+    return sum({status.st_ino: status.st_size for status in found}.values()) // 10**6
 
 
 def _watch_memory(process: psutil.Process, ended: threading.Event, samples: list[int]) -> None:

@@ -30,15 +30,18 @@ def timed(*arguments: object) -> tuple[float, str]:
 
 
 def measure_corpus(folder: Path, classifier: str, workspace: Path) -> dict[str, float]:
-    shutil.rmtree(workspace, ignore_errors=True)
-    train = ("-m", "harness", "train", classifier, "--corpus", folder, "--workspace", workspace)
-    seconds, _ = timed(*train)
-    rows = pd.read_csv(workspace / "results/predictions.csv", dtype=str).query("split == 'test'")
+    figures = {}
+    for name, solver in (("builtin", "builtin"), ("ours", "svmlight")):
+        shutil.rmtree(workspace, ignore_errors=True)
+        options = "--corpus", folder, "--workspace", workspace, "--solver", solver
+        figures[f"{name}_s"], _ = timed("-m", "harness", "train", classifier, *options)
+        rows = pd.read_csv(workspace / "results/predictions.csv", dtype=str)
+        rows = rows.query("split == 'test'")
+        figures[name] = 100 * (rows.label == rows.predicted).mean()
     test = pd.read_csv(folder / "test.csv", dtype=str, keep_default_na=False)
     model = harness.load_model(next((workspace / "results/models").glob("*.npz")))
     probabilities = model.predict_proba(test.text)
     is_right = np.array(model.classes)[probabilities.argmax(axis=1)] == rows.label.to_numpy()
-    figures = {"ours": 100 * (rows.label == rows.predicted).mean(), "ours_s": seconds}
     for peer in ("scikit-learn", "fastText"):
         figures[f"{peer}_s"], printed = timed(PEERS, peer, folder)
         figures[peer] = float(printed)
@@ -51,3 +54,7 @@ def measure_suite(root: Path, classifier: str, workspace: Path) -> None:
     table = pd.DataFrame({f.name: measure_corpus(f, classifier, workspace) for f in folders}).T
     table.loc["mean"] = table.mean()
     print(table.round(2).assign(ECE=table.ECE.round(3)).to_string())
+    times = table.loc["mean"]
+    for solver, name, goal in (("svmlight", "ours", 1.5), ("builtin", "builtin", 2)):
+        ratio = times["scikit-learn_s"] / times[f"{name}_s"]
+        print(f"{solver}: {ratio:.1f} times as fast as scikit-learn; the goal is {goal}")
