@@ -42,10 +42,9 @@ def runner_for(
         if scheduler:
             classifiers = [c.classifier for task in tasks for c in task.spec.candidates]
             cluster = stack.enter_context(connect(scheduler, collection, classifiers))
-            slots = jobs or cluster.threads
+            slots = (jobs or cluster.threads) + 1  # so that a job is ready when a worker comes free
         else:
             collection.prepare(jobs)
         pool = stack.enter_context(cancellation.pools())
         svmlight = SVMLight(pool(processes), location, processes)
-        # One more than the slots, so that a job is ready when SVMlight or a worker comes free.
-        yield Runner(pool(slots + 1), pool(slots + 1), svmlight, cluster)
+        yield Runner(pool(slots + 1), pool(slots), svmlight, cluster)

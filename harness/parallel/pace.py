@@ -20,19 +20,21 @@ class Pace:
 
     def __init__(self, work: str) -> None:
         self._work = work
-        self._started = self._last_news = time.monotonic()
+        self._started = self._last_news = self._last_at_zero = time.monotonic()
 
     def times(self, share_done: float) -> str:
         """The time so far and, if any of the work is done, the time that is left at that pace."""
-        elapsed = time.monotonic() - self._started
+        now = time.monotonic()
+        so_far = f"{duration(now - self._started)} so far"
         if not 0 < share_done < 1:
-            return f"{duration(elapsed)} so far"
-        return (
-            f"{duration(elapsed)} so far, roughly {duration(elapsed / share_done - elapsed)} left"
-        )
+            return so_far
+        left = (now - self._last_at_zero) * (1 - share_done) / share_done
+        return f"{so_far}, roughly {duration(left)} left"
 
     def report(self, share_done: float) -> None:
         """Log the times, unless that was done a moment ago."""
+        if not share_done:  # what comes before the work, such as reading, says nothing of its pace
+            self._last_at_zero = time.monotonic()
         if time.monotonic() - self._last_news >= SECONDS_BETWEEN_NEWS:
             self._last_news = time.monotonic()
             log.info("%s: %s", self._work, self.times(share_done))

@@ -23,6 +23,7 @@ from harness.svmlight.binaries import find_binaries
 # One file may still be in the making, while the program starts on the others.
 Input: TypeAlias = "TempFile | Future[bytes]"
 
+_WORK_BEGINS = {"svm_learn": b"Optimizing", "svm_classify": b"Classifying"}
 _POLL_SECONDS = 0.1
 _FEWEST_STEPS = 100  # before patience runs out; a healthy run takes thousands
 
@@ -134,7 +135,7 @@ def _wait(
         except subprocess.TimeoutExpired as running:
             printed = running.output or b""
         polls += 1  # not seconds, so that a laptop's sleep is no stall
-        pace.report(printed.rpartition(b"Optimizing")[2].count(b".") / dots)
+        pace.report(printed.partition(_WORK_BEGINS[command[0]])[2].count(b".") / dots)
         steps = printed.count(b".")
         if steps >= steps_seen + _FEWEST_STEPS or not _is_solving(printed):
             steps_seen, polls = steps, 0
