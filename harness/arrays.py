@@ -81,19 +81,22 @@ def read_npz(path: Path) -> Arrays:
 
 def offsets(lengths: Array | list[int]) -> Array:
     """The start of each of some consecutive runs with these lengths, and the end of the last."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    bounds = np.zeros(len(lengths) + 1, np.int64)
+    bounds[1:] = lengths
+    return bounds.cumsum(out=bounds)
 
 
 def spread(values: Array, bounds: Array) -> Array:
     """Repeat `values[n]` for each position from `bounds[n]` up to `bounds[n + 1]`."""
-    return np.repeat(values, np.diff(bounds))
+    return values.repeat(bounds[1:] - bounds[:-1])
 
 
 def run_starts(values: Array) -> Array:
     """The positions at which a new run of equal values begins."""
-    changes = np.ones(len(values), bool)
+    changes = np.empty(len(values), bool)
+    changes[:1] = True
     np.not_equal(values[1:], values[:-1], out=changes[1:])
-    return np.flatnonzero(changes)
+    return changes.nonzero()[0]
 
 
 def distinct(values: Array) -> Array:
@@ -119,9 +122,9 @@ def count_before(mask: Array, positions: Array) -> Array:
     """For each of some ascending positions, the number of true values before it."""
     counts, total = np.empty(len(positions), int), 0
     for block in blocks_of(len(mask) + 1):
-        own = slice(*np.searchsorted(positions, [block.start, block.stop]))
-        trues = np.flatnonzero(mask[block])
-        counts[own] = total + np.searchsorted(trues, positions[own] - block.start)
+        own = slice(*positions.searchsorted((block.start, block.stop)).tolist())
+        [trues] = mask[block].nonzero()
+        counts[own] = total + trues.searchsorted(positions[own] - block.start)
         total += len(trues)
     return counts
 
@@ -142,9 +145,9 @@ def number_pairs(firsts: Array, seconds: Array, base: int) -> tuple[Array, Array
     indices, found, count, last = np.empty(len(packed), np.int32), [packed[:0]], 0, -1
     for block in blocks_of(len(packed)):
         keys = (ordered[block] >> bits).view(np.int64)
-        is_new = np.append(keys[0] != last, keys[1:] != keys[:-1])
-        indices[packed[block] & (2**bits - 1)] = np.cumsum(is_new, dtype=np.int32) + (count - 1)
-        found.append(keys.take(np.flatnonzero(is_new)))
+        is_new = keys != np.concatenate([[last], keys[:-1]])
+        indices[packed[block] & (2**bits - 1)] = is_new.cumsum(dtype=np.int32) + (count - 1)
+        found.append(keys.compress(is_new))
         count, last = count + len(found[-1]), keys[-1]
     return np.concatenate(found), indices
 

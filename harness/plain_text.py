@@ -6,6 +6,11 @@ import re
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
+def has_controls(text: str) -> bool:
+    """Whether a text has a control character other than a tab or a line feed."""
+    return bool(_CONTROLS.search(text))
+
+
 def without_controls(text: str) -> str:
     """The text with a space for each control character. Tabs and line feeds stay."""
     return _CONTROLS.sub(" ", text)

@@ -1,7 +1,10 @@
 """Helpers for sparse matrices. They work on some rows at a time, and so need little memory."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 import scipy
@@ -12,18 +15,55 @@ _VALUES_AT_ONCE = 2**18  # with their temporaries, they stay in the processor's 
 _MOST_IN_32_BITS = 2**31 - 1
 
 
-def from_rows(values: Array, columns: Array, row_starts: Array, width: int) -> Sparse:
-    """A matrix of these arrays. Given a 64-bit `row_starts`, scipy would widen the columns too."""
-    if len(values) <= _MOST_IN_32_BITS:
-        row_starts = row_starts.astype(np.int32, copy=False)
-    return scipy.sparse.csr_array((values, columns, row_starts), (len(row_starts) - 1, width))
+@dataclass
+class Rows:
+    """The arrays of a CSR matrix, under scipy's names.
+
+    scipy checks each matrix that it makes, which for one text takes longer than all the work.
+    """
+
+    data: Array
+    indices: Array
+    indptr: Array
+    width: int
+
+    @classmethod
+    def of_dense(cls, dense: Array) -> "Rows":
+        """The values of a dense matrix that are not zero."""
+        rows, columns = dense.nonzero()
+        row_starts = rows.searchsorted(np.arange(len(dense) + 1))
+        return cls(dense[rows, columns], columns.astype(np.int32), row_starts, dense.shape[1])
+
+    @classmethod
+    def of(cls, matrix: Sparse) -> "Rows":
+        """The arrays of a scipy matrix."""
+        return cls(matrix.data, matrix.indices, matrix.indptr, matrix.shape[1])
+
+    def __len__(self) -> int:
+        return len(self.indptr) - 1
+
+    def __getitem__(self, rows: Array) -> "Rows":
+        """Some of the rows. If those are all, their arrays are not copied."""
+        if len(rows) == len(self) and (rows == np.arange(len(rows))).all():
+            return Rows(self.data, self.indices, self.indptr, self.width)
+        return Rows.of(self.csr[rows])
+
+    @cached_property
+    def csr(self) -> Sparse:
+        """A scipy matrix of the same arrays."""
+        # Given a 64-bit `indptr`, scipy would widen the indices too.
+        fits = len(self.data) <= _MOST_IN_32_BITS
+        row_starts = self.indptr.astype(np.int32, copy=False) if fits else self.indptr
+        return scipy.sparse.csr_array(
+            (self.data, self.indices, row_starts), (len(self), self.width)
+        )
 
 
-def row_ranges(row_starts: Array, most_rows: int = _MOST_IN_32_BITS) -> Iterator[tuple[int, int]]:
+def row_ranges(row_starts: Array, most_rows: int = _MOST_IN_32_BITS) -> list[tuple[int, int]]:
     """Divide rows into batches, each given as its first row and the row after its last."""
-    rows = len(row_starts) - 1
-    cuts = np.searchsorted(row_starts, np.arange(0, row_starts[-1], _VALUES_AT_ONCE))
-    return pairwise(sorted({*cuts.tolist(), *range(0, rows, most_rows), rows}))
+    rows, values = len(row_starts) - 1, int(row_starts[-1])
+    cuts = [bisect_left(row_starts, n) for n in range(_VALUES_AT_ONCE, values, _VALUES_AT_ONCE)]
+    return list(pairwise(sorted({*cuts, *range(0, rows, most_rows), rows})))
 
 
 def row_batches(matrix: Sparse) -> Iterator[Sparse]:
@@ -34,9 +74,8 @@ def row_batches(matrix: Sparse) -> Iterator[Sparse]:
     for first, last in row_ranges(matrix.indptr):
         bounds = matrix.indptr[first : last + 1]
         part = slice(bounds[0], bounds[-1])
-        yield from_rows(
-            matrix.data[part], matrix.indices[part], bounds - bounds[0], matrix.shape[1]
-        )
+        rows = Rows(matrix.data[part], matrix.indices[part], bounds - bounds[0], matrix.shape[1])
+        yield rows.csr
 
 
 def stacked(batches: Iterable[Sparse]) -> Sparse:
@@ -51,17 +90,31 @@ def stacked(batches: Iterable[Sparse]) -> Sparse:
         columns += batch.indices.astype(np.int32, copy=False).data
         sizes.append(np.diff(batch.indptr))
     arrays = np.frombuffer(values, np.float32), np.frombuffer(columns, np.int32)
-    return from_rows(*arrays, offsets(np.concatenate(sizes)), first.shape[1])
+    return Rows(*arrays, offsets(np.concatenate(sizes)), first.shape[1]).csr
 
 
-def renumbered(matrix: Sparse, new_columns: Array, width: int) -> Sparse:
+def joined(parts: Sequence[Rows]) -> Rows:
+    """Several matrices side by side."""
+    if len(parts) == 1:
+        return parts[0]
+    firsts = [0, *accumulate(part.width for part in parts)]
+    row_starts = np.array([part.indptr for part in parts], int)
+    # Each row of each part is a run of entries, which moves to its place in the joined row.
+    sizes = (row_starts[:, 1:] - row_starts[:, :-1]).ravel()
+    by_row = np.arange(len(sizes)).reshape(len(parts), -1).T.ravel()
+    moves = sizes.cumsum()[by_row] - sizes[by_row].cumsum()
+    order = moves.repeat(sizes[by_row])
+    order += np.arange(len(order))
+    data = np.concatenate([part.data for part in parts])
+    indices = np.concatenate([part.indices + first for part, first in zip(parts, firsts)])
+    return Rows(data.take(order), indices.take(order), row_starts.sum(axis=0), firsts[-1])
+
+
+def renumbered(matrix: Rows, new_columns: Array, width: int) -> Rows:
     """Move each column to its new number, or drop it if that is -1. Rows are left unsorted."""
     columns = new_columns.take(matrix.indices)
-    kept = np.flatnonzero(columns >= 0)
-    if len(kept) == len(columns):
-        return from_rows(matrix.data, columns, matrix.indptr, width)
-    row_starts = np.searchsorted(kept, matrix.indptr)
-    return from_rows(matrix.data.take(kept), columns.take(kept), row_starts, width)
+    [kept] = (columns >= 0).nonzero()
+    return Rows(matrix.data.take(kept), columns.take(kept), kept.searchsorted(matrix.indptr), width)
 
 
 def row_keys(columns: Array, row_starts: Array, bits: int) -> Iterator[tuple[range, Array]]:
@@ -76,9 +129,9 @@ def row_keys(columns: Array, row_starts: Array, bits: int) -> Iterator[tuple[ran
         yield range(first, last), keys
 
 
-def sort_rows(matrix: Sparse) -> None:
+def sort_rows(matrix: Rows) -> None:
     """Sort each row of a float32 matrix by column, in place and faster than `sort_indices`."""
-    bits = matrix.shape[1].bit_length()
+    bits = matrix.width.bit_length()
     for rows, keys in row_keys(matrix.indices, matrix.indptr, bits):
         part = slice(matrix.indptr[rows.start], matrix.indptr[rows.stop])
         # With its value in the low half, an entry is one integer, and numpy sorts those quickest.
@@ -87,7 +140,6 @@ def sort_rows(matrix: Sparse) -> None:
         entries.view("<u8").ravel().sort()
         matrix.data[part] = entries[:, 0].view("<f4")
         matrix.indices[part] = entries[:, 1] & (2**bits - 1)
-    matrix.has_sorted_indices = True
 
 
 def keep_columns(matrix: Sparse, columns: Array) -> Sparse:
@@ -98,14 +150,21 @@ def keep_columns(matrix: Sparse, columns: Array) -> Sparse:
     return type(matrix)(parts, (matrix.shape[0], len(columns)))
 
 
-def squared_lengths(matrix: Sparse) -> Array:
+def squared_lengths(matrix: Sparse | Rows) -> Array:
     """Each row's squared Euclidean length."""
-    sums = np.zeros(matrix.shape[0])
-    for first, last in row_ranges(matrix.indptr):
-        bounds = matrix.indptr[first : last + 1]
-        squares, is_filled = matrix.data[bounds[0] : bounds[-1]] ** 2, np.diff(bounds) > 0
+    return row_sums(matrix.data, matrix.indptr, np.square)
+
+
+def row_sums(
+    values: Array, row_starts: Array, function: Callable[[Array], Array] = np.asarray
+) -> Array:
+    """Each row's sum of a function of its values, in double precision."""
+    sums = np.zeros(len(row_starts) - 1)
+    for first, last in row_ranges(row_starts):
+        bounds = row_starts[first : last + 1]
+        terms, is_filled = function(values[bounds[0] : bounds[-1]]), bounds[1:] > bounds[:-1]
         starts = bounds[:-1][is_filled] - bounds[0]
-        sums[first:last][is_filled] = np.add.reduceat(squares.astype(float), starts)
+        sums[first:last][is_filled] = np.add.reduceat(terms.astype(float), starts)
     return sums
 
 

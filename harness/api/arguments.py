@@ -9,8 +9,10 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
+from harness.arrays import Array
 from harness.errors import UsageError
 from harness.options import Declaration, Kind, Options, declarations, quote_label
+from harness.parallel.processes import cores
 from harness.storage.atomic import write_atomically
 from harness.storage.hashing import digest
 from harness.storage.workspace import FRAMES
@@ -48,6 +50,8 @@ def as_options(keywords: Mapping[str, Any]) -> Options:
     given = {name: value for name, value in keywords.items() if value is not None}
     if given.pop("show_test", False):
         given["hide_test"] = False
+    if "jobs" in given:
+        given["jobs"] = as_jobs(given["jobs"])
     frames = {}
     for name, declared in declarations().items():
         if declared.kind is Kind.CORPUS and isinstance(given.get(name), pd.DataFrame):
@@ -75,6 +79,25 @@ def as_names(classifiers: object) -> list[str]:
 def as_count(name: str, value: object) -> int:
     """An argument that must be a whole number."""
     return int(_converted(name, Kind.NUMBER, value))
+
+
+def as_jobs(value: object) -> int | None:
+    """A number of jobs. As in scikit-learn, -1 is one for each core, and -2 is one fewer."""
+    if value is None:
+        return None
+    if not (jobs := as_count("jobs", value)):
+        raise UsageError("jobs must be at least 1, or -1 for one for each core.")
+    return jobs if jobs > 0 else max(cores() + 1 + jobs, 1)
+
+
+def as_weights(sample_weight: Any, rows: int) -> Array:
+    """A checked `sample_weight`. It raises `ValueError`, as scikit-learn expects."""
+    weights = np.asarray(sample_weight, float)
+    if weights.shape != (rows,) or not np.isfinite(weights).all() or (weights < 0).any():
+        raise ValueError(f"sample_weight must be {rows} finite numbers, none of them below 0.")
+    if not weights.any():
+        raise ValueError("sample_weight must have a weight that is not zero.")
+    return weights
 
 
 def _option_value(name: str, declared: Declaration, value: Any) -> Any:

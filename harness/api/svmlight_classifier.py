@@ -12,6 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from harness import limits
+from harness.api.arguments import as_weights
 from harness.arrays import Array, Sparse, distinct
 from harness.errors import SettingError
 from harness.options import BUILTIN, SVMLIGHT, Options
@@ -26,6 +27,8 @@ from harness.svmlight.problem import problems
 from harness.svmlight.process import RunLocation
 from harness.svmlight.runner import SVMLight, Trained, running_svmlight
 from harness.svmlight.warm_start import why_slow
+
+_FLOATS = np.float64, np.float32  # Booleans and integers become the first
 
 log = logging.getLogger(__name__)
 
@@ -79,11 +82,11 @@ class SVMLightClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Train on a row of `X` for each label in `y`. A row's weight is a factor of its C."""
         Options.of({"solver": self.solver})
-        X, y = validate_data(self, X, y, accept_sparse="csr")
+        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=_FLOATS)
         check_classification_targets(y)
         matrix, costs = csr_array(X), None
         if sample_weight is not None:
-            costs = _checked_weights(sample_weight, len(y))
+            costs = as_weights(sample_weight, len(y))
             matrix, y, costs = matrix[costs > 0], y[costs > 0], costs[costs > 0]
         self.classes_, indices = np.unique(y, return_inverse=True)
         if not 2 <= (count := len(self.classes_)) <= limits.CLASSES:
@@ -98,7 +101,8 @@ class SVMLightClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self.C, self.j, self.kernel, self.degree, self.gamma, coef0, self.bias
         )
         binary = problems(self._passed(matrix), labellings, names, options, costs)
-        self.trained_: list[Trained] = []  # SVMlight's models
+        # SVMlight's models are held in memory, since a temporary file would not outlive a fork.
+        self.svmlight_models_: list[tuple[bytes, Function]] = []
         self.functions_: list[Function]
         if self.solver == BUILTIN:
             if reason := builtin.why_unsupported(options):
@@ -108,8 +112,9 @@ class SVMLightClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             if reason := why_slow(len(y), matrix.nnz, options):
                 log.warning("SVMLightClassifier will be slow: %s.", reason)
             with _svmlight() as svmlight:
-                self.trained_ = [x._replace(inputs={}) for x in svmlight.learn_each(binary)]
-            self.functions_ = [model.function for model in self.trained_]
+                trained = svmlight.learn_each(binary)
+            self.svmlight_models_ = [(own.model.read(), own.function) for own in trained]
+            self.functions_ = [own.in_simplest_form(options) for own in trained]
         self.intercept_ = np.array([function.bias for function in self.functions_])
         return self
 
@@ -127,11 +132,15 @@ class SVMLightClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def decision_function(self, X: Any) -> Array:
         """The score for each row, above 0 for the second class, or one a class."""
         check_is_fitted(self)
-        X = validate_data(self, X, accept_sparse="csr", reset=False)
+        X = validate_data(self, X, accept_sparse="csr", dtype=_FLOATS, reset=False)
         matrix = canonical(self._passed(csr_array(X)))
-        if self.trained_:
+        if self.svmlight_models_:
             with _svmlight() as svmlight:
-                scores = svmlight.classify(self.trained_, matrix)
+                trained = [
+                    Trained(svmlight.as_file([content]), function, [], {})
+                    for content, function in self.svmlight_models_
+                ]
+                scores = svmlight.classify(trained, matrix)
         else:
             scores = np.column_stack([function.scores(matrix) for function in self.functions_])
         return scores[:, 0] if len(self.classes_) == 2 else scores
@@ -149,15 +158,6 @@ class SVMLightClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _passed(self, matrix: Sparse) -> Sparse:
         return matrix if self.used_columns_ is None else keep_columns(matrix, self.used_columns_)
-
-
-def _checked_weights(sample_weight: Any, rows: int) -> Array:
-    weights = np.asarray(sample_weight, float)
-    if weights.shape != (rows,) or not np.isfinite(weights).all() or (weights < 0).any():
-        raise ValueError(f"sample_weight must be {rows} finite numbers, none of them below 0.")
-    if not weights.any():
-        raise ValueError("sample_weight must have a weight that is not zero.")
-    return weights
 
 
 def _svmlight() -> AbstractContextManager[SVMLight]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import compress
 from operator import attrgetter
 from os import PathLike
 from pathlib import Path
@@ -12,11 +13,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from harness.api.arguments import as_count
+from harness.api.arguments import as_count, as_jobs, as_weights
 from harness.arrays import Array
 from harness.classifiers.config.definitions import Experiments
 from harness.classifiers.config.spec import parse_spec
-from harness.classifiers.saved_model import checked_texts, save_model, saved_sets
+from harness.classifiers.model import checked_texts
+from harness.classifiers.saved_model import save_model, saved_sets, with_resources
 from harness.corpus.reviews import Reviews
 from harness.errors import HarnessError, UsageError, abbreviate
 from harness.execution.evaluator import Evaluator
@@ -42,7 +44,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         name: A classifier, such as `optimized` or `unigrams+adjectives:c=0.1`.
         positive: The positive one of two labels, if they are no known pair such as pos and neg.
         seed: The seed for held-out parts and for training.
-        jobs: How many jobs run at a time. The default is one for each core.
+        jobs: How many jobs run at a time. The default, and -1, is one for each core.
         folder: Where experiments.toml and feature functions are looked for.
         metric: What searches and thresholds maximise: `accuracy` or `macro_f1`. The default is
             accuracy, unless that is no better than always naming the largest class.
@@ -79,22 +81,35 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.probabilities = probabilities
         self.solver = solver
 
-    def fit(self, X: Iterable[str], y: Any) -> Self:
-        """Train on texts, with a label for each."""
+    def fit(self, X: Iterable[str], y: Any, sample_weight: Any = None) -> Self:
+        """Train on texts, with a label for each.
+
+        A text's weight counts in the learner's loss, and in all that is judged on held-out texts.
+        Vocabularies and feature weights count each text once, unless its weight is 0.
+        """
         if not isinstance(self.name, str):
             raise UsageError(f"name must be a classifier's name, not {type(self.name).__name__}.")
         spec = parse_spec(self.name, Experiments.read(Path(self.folder).expanduser().absolute()))
         refuse_unsuited(spec, on_vectors=False)
         Options.of({"metric": self.metric, "solver": self.solver})
-        documents, labels = Documents.of(checked_texts(X)), np.asarray(y)
-        if labels.shape != (len(documents),):
-            raise UsageError(f"Give one label for each of the {len(documents):,} texts.")
+        texts, labels, metadata = list(checked_texts(X)), np.asarray(y), {}
+        if labels.shape != (len(texts),):
+            raise UsageError(f"Give one label for each of the {len(texts):,} texts.")
+        if sample_weight is not None:
+            if not spec.classifier.takes_weights:
+                raise UsageError(
+                    f"{self.name} takes no sample_weight. The SVMs, nb, me and perceptron do."
+                )
+            weights = as_weights(sample_weight, len(texts))
+            texts, labels = list(compress(texts, weights)), labels[weights > 0]
+            metadata["weight"] = weights[weights > 0]
+        documents = Documents.of(texts)
         try:
             distinct, indices = np.unique(labels, return_inverse=True)
         except TypeError:
             raise UsageError("The labels are of several types, or some are missing.") from None
         classes, class_indices = self._classes(distinct.tolist())
-        training = Reviews(documents, class_indices[indices], classes)
+        training = Reviews(documents, class_indices[indices], classes, metadata)
         task = Task.of(
             spec,
             training,
@@ -106,7 +121,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         outcome = self._train(task)
         self.classes_, self.class_indices_ = distinct, class_indices
         self.chosen_ = {name: outcome.candidate.chosen.get(name) for name in task.spec.searched}
-        model = outcome.model()
+        model = with_resources(outcome.model(), documents.collection)
         self.model_ = replace(model, fitted=model.fitted.portable())
         self._saved_as = spec.kind, saved_sets(outcome.candidate, documents.collection)
         return self
@@ -130,9 +145,12 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self.model_.predict_proba(X)[:, self.class_indices_]
 
     def explain(self, X: Iterable[str], most: int = 10) -> list[Reasons]:
-        """For each text, the terms that move it most, with what each adds to its score."""
+        """For each text, its strongest terms, and what each adds to `decision_function`."""
         check_is_fitted(self)
-        return self.model_.explain(X, most)
+        reasons = self.model_.explain(X, most)
+        if self.class_indices_.tolist() != [1, 0]:
+            return reasons
+        return [[(term, -amount) for term, amount in own] for own in reasons]
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a file for `harness predict --model` and `load_model`."""
@@ -165,7 +183,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return classes, np.array([label_map[key] for key in keys])
 
     def _train(self, task: Task) -> Outcome:
-        seed, jobs = as_count("seed", self.seed), self.jobs and as_count("jobs", self.jobs)
+        seed, jobs = as_count("seed", self.seed), as_jobs(self.jobs)
         with runner_for([task], RunLocation(), jobs) as runner:
             [outcome] = Evaluator(runner, seed, self.solver or SVMLIGHT).evaluate([task])
         if outcome.failure:

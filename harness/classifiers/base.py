@@ -115,6 +115,7 @@ class Classifier(ABC):
     libraries: ClassVar[tuple[str, ...]] = ()  # whose versions a result records
     can_tie: ClassVar[bool] = False
     takes_many_classes: ClassVar[bool] = True
+    takes_weights: ClassVar[bool] = False  # of the training reviews
     needs_training: ClassVar[bool] = True
     reports_training_accuracy: ClassVar[bool] = True
     writes_feature_files: ClassVar[bool] = False

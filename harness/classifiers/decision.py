@@ -27,6 +27,7 @@ class HeldOut(NamedTuple):
 
     scores: Array
     labels: Array
+    weights: Array | None = None
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,9 @@ class Decision:
 
     def confusion(self, held: HeldOut) -> Array:
         """The confusion matrix of the answers on some reviews."""
-        return confusion_matrix(held.labels, self.answers(held.scores), len(self.classes))
+        return confusion_matrix(
+            held.labels, self.answers(held.scores), len(self.classes), held.weights
+        )
 
     def stacked(self, held: HeldOut) -> Self:
         """Add a logistic regression that combines the scores of all classes."""
@@ -90,10 +93,10 @@ class Decision:
 
     def tuned_for_macro_f1(self, held: HeldOut) -> Self:
         """Add the offsets that maximise macro F1 on some reviews, by coordinate ascent."""
-        columns, truth = self._stacked_scores(held.scores), held.labels
+        columns = self._stacked_scores(held.scores)
         offsets = np.zeros(len(self.classes))
         for index in [1] if len(offsets) == 2 else [*range(len(offsets))] * _SWEEPS:
-            offsets[index] += _best_shift(columns + offsets, truth, index)
+            offsets[index] += _best_shift(held._replace(scores=columns + offsets), index)
         return replace(self, offsets=offsets)
 
     def calibrated(self, held: HeldOut) -> Self:
@@ -117,10 +120,13 @@ class Decision:
         return scores if self.stack is None else scores @ self.stack[:-1] + self.stack[-1]
 
     def _targets(self, held: HeldOut) -> Array:
-        """One-hot labels, smoothed by one review's weight as in Platt scaling."""
+        """One-hot labels, smoothed by one review's weight as in Platt scaling, and weighted."""
         count, classes = len(held.labels), len(self.classes)
         is_true = np.eye(classes)[held.labels]
-        return np.asarray((count * is_true + 1 / classes) / (count + 1))
+        smoothed = np.asarray((count * is_true + 1 / classes) / (count + 1))
+        if held.weights is None:
+            return smoothed
+        return np.asarray(smoothed * (held.weights / held.weights.mean())[:, None])
 
 
 def _softmax(logits: Array) -> Array:
@@ -131,9 +137,10 @@ def _softmax(logits: Array) -> Array:
 def _fit_inverse_temperature(columns: Array, targets: Array) -> float:
     """The factor on the scores that minimises cross-entropy, by bisection on its slope."""
     low, high = np.array([1e-3, 1e3]) / (np.ptp(columns, axis=1).mean() or 1)
+    weights = targets.sum(axis=1, keepdims=True)
     for _ in range(20):
         middle = np.sqrt(low * high)
-        slope = np.sum((_softmax(middle * columns) - targets) * columns)
+        slope = np.sum((weights * _softmax(middle * columns) - targets) * columns)
         low, high = (low, middle) if slope > 0 else (middle, high)
     return float(middle)
 
@@ -150,7 +157,8 @@ def _fit_stack(scores: Array, targets: Array) -> Array:
         change = flat.reshape(plain.shape)
         probabilities = _softmax(inputs @ (plain + change))
         loss = -np.sum(targets * np.log(probabilities + 1e-300)) + penalty * np.sum(change**2) / 2
-        return loss, (inputs.T @ (probabilities - targets) + penalty * change).ravel()
+        errors = targets.sum(axis=1, keepdims=True) * probabilities - targets
+        return loss, (inputs.T @ errors + penalty * change).ravel()
 
     best = minimize(loss_and_gradient, np.zeros(plain.size), jac=True, method="L-BFGS-B").x
     stack = plain + best.reshape(plain.shape)
@@ -158,8 +166,9 @@ def _fit_stack(scores: Array, targets: Array) -> Array:
     return np.asarray(stack)
 
 
-def _best_shift(columns: Array, truth: Array, index: int) -> float:
+def _best_shift(held: HeldOut, index: int) -> float:
     """The shift of one class's scores that gives the best macro F1; of equals, the smallest."""
+    columns, truth, weights = held
     others = np.where(np.arange(columns.shape[1]) == index, -np.inf, columns)
     rival, lag = others.argmax(axis=1), others.max(axis=1) - columns[:, index]
     # A rare class gains or loses only among its own reviews, so half of the shifts come from those.
@@ -169,6 +178,6 @@ def _best_shift(columns: Array, truth: Array, index: int) -> float:
 
     def merit(shift: float) -> float:
         answers = np.where(lag < shift, index, rival)
-        return macro_f1(confusion_matrix(truth, answers, columns.shape[1]))
+        return macro_f1(confusion_matrix(truth, answers, columns.shape[1], weights))
 
     return float(max(shifts, key=merit))

@@ -1,102 +1,52 @@
-"""A trained classifier as one file, which needs neither its corpus nor SVMlight.
+"""A trained classifier as one file, which needs no corpus, no SVMlight and no download.
 
 It holds no code. For a user's function it records the names and hashes of the files.
 """
 
 import zipfile
 import zlib
-from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import msgspec
-import numpy as np
 
 from harness import arrays
-from harness.arrays import Array
-from harness.classifiers.base import Classifier, Fitted
+from harness.classifiers.base import Classifier
 from harness.classifiers.config.assembly import NamedSet, assemble, built_in_set
 from harness.classifiers.config.candidates import Candidate
 from harness.classifiers.config.settings import configured, saved_settings
 from harness.classifiers.decision import Decision
+from harness.classifiers.model import Model
+from harness.downloads.pins import TAGGER, Pin
+from harness.downloads.resources import Resource, Resources
 from harness.errors import HarnessError, UsageError
 from harness.features.base import FeatureSet
+from harness.features.resources.lexicons import english_stop_words, opinion_words, vader_words
+from harness.features.resources.subjectivity import naive_bayes
 from harness.features.user.code import UserFunction
 from harness.features.user.functions import FunctionSet
 from harness.labels.classes import Classes
-from harness.labels.scores import to_external
-from harness.reading.formats.decoding import printable
 from harness.reading.plan import TableLayout
-from harness.results.details import Reasons
 from harness.results.migrations import upgrade_model_header
 from harness.storage.archives import check_expansion
-from harness.text.documents import Collection, Documents
+from harness.text.documents import Collection
+from harness.text.tagger import perceptron
 from harness.version import __version__
 
 FORMAT = 2
 
-
-@dataclass(frozen=True)
-class Model:
-    """A trained classifier that labels strings."""
-
-    name: str
-    classifier: Classifier
-    fitted: Fitted
-    decision: Decision
-    cuts_scripts: bool = True  # whether its tokeniser split scripts such as Chinese
-    table: TableLayout | None = None  # the columns that it was trained on, if any
-
-    @property
-    def classes(self) -> list[str]:
-        """Its labels, in the order of the columns of `score` and `predict_proba`."""
-        return list(self.decision.classes.names)
-
-    def predict(self, texts: Iterable[str]) -> list[str]:
-        """A label for each text; a word list can also answer `tie`."""
-        return self.decision.classes.names_of(self.decision.answers(self.score_matrix(texts)))
-
-    def predict_proba(self, texts: Iterable[str]) -> Array:
-        """A row of calibrated probabilities for each text, with a column for each class."""
-        return self.decision.probabilities(self.score_matrix(texts))
-
-    def score(self, texts: Iterable[str]) -> Array:
-        """For each text: a score, above 0 for the second of two classes, or one for each class."""
-        return to_external(self.score_matrix(texts))
-
-    def explain(self, texts: Iterable[str], most: int = 10) -> list[Reasons]:
-        """For each text, the `most` terms that move its score most, with what each adds."""
-        if not isinstance(most, int) or most < 1:
-            raise UsageError(f"most must be a whole number from 1, not {most!r}.")
-        if not (documents := self.documents(checked_texts(texts))):
-            return []
-        answers = self.decision.best_classes(self.fitted.score(documents))
-        return self.fitted.explain(documents, answers, most)
-
-    def score_matrix(self, texts: Iterable[str]) -> Array:
-        """The scores with a column for each class, also where there are two."""
-        if documents := self.documents(checked_texts(texts)):
-            return self.fitted.score(documents)
-        return np.empty((0, len(self.classes)))
-
-    def documents(self, texts: Sequence[str], ids: Sequence[str] | None = None) -> Documents:
-        """Texts as the documents that this model reads, tokenised as in its training."""
-        return Documents.of(texts, ids, self.cuts_scripts, self.classifier.features.reads)
+_RESOURCES: dict[Pin, Resource[Any]] = {
+    resource.pin: resource
+    for resource in (opinion_words, vader_words, english_stop_words, naive_bayes, perceptron)
+}
 
 
-def checked_texts(texts: Iterable[str]) -> list[str]:
-    """The texts as a list. Raises for a table, a single string, or a non-string item."""
-    if getattr(texts, "ndim", 1) > 1:
-        raise UsageError('Give one column of texts, such as df["text"], not a table.')
-    if isinstance(texts, str | bytes | Mapping | Set) or not isinstance(texts, Iterable):
-        raise UsageError(f"Give a list of texts, not one {type(texts).__name__}.")
-    listed: list[Any] = list(texts)
-    for number, text in enumerate(listed, 1):
-        if not isinstance(text, str):
-            raise UsageError(f"Text {number} is {text!r:.40}, not a string.")
-    return [printable(text) for text in listed]
+def with_resources(model: Model, collection: Collection) -> Model:
+    """The model with copies of what its features took from the downloads for these texts."""
+    used = model.classifier.features.used_downloads(collection)
+    return replace(model, resources=Resources.copied(_RESOURCES[pin] for pin in used))
 
 
 def save_model(model: Model, kind: str, sets: list[dict[str, Any]]) -> bytes:
@@ -110,9 +60,11 @@ def save_model(model: Model, kind: str, sets: list[dict[str, Any]]) -> bytes:
         "settings": saved_settings(model.classifier),
         "classes": asdict(model.decision.classes),
         "downloads": _pinned(model.classifier),
+        "credits": model.credits,
         "table": msgspec.to_builtins(model.table),
     }
     learned = model.fitted.to_arrays() | arrays.nest("decision", model.decision.to_arrays())
+    learned |= arrays.nest("resources", model.resources.to_arrays())
     return arrays.to_npz({"header": arrays.from_json(header), **learned})
 
 
@@ -130,7 +82,9 @@ def saved_sets(candidate: Candidate, collection: Collection | None) -> list[dict
 
 
 def load_model(path: str | PathLike[str], workspace: str | PathLike[str] | None = None) -> Model:
-    """Open a saved model. This runs none of the user's code.
+    """Open a saved model, and check the code and the pretrained model that it names, if any.
+
+    This runs none of the user's code.
 
     Args:
         path: The model's `.npz` file.
@@ -160,13 +114,17 @@ def load_model(path: str | PathLike[str], workspace: str | PathLike[str] | None 
             raise HarnessError(f"{file} is from a newer harness ({header['written_by']}). Upgrade.")
         root = Path(workspace).expanduser() if workspace else _workspace_of(file)
         classifier = assemble(header["kind"], _sets(header, root.absolute()), header["settings"])
-        if header["downloads"] != _pinned(classifier):
-            raise HarnessError(f"{file} was trained with other downloads than this harness pins.")
+        resources = Resources.from_arrays(arrays.unnest("resources", saved))
+        for pin in classifier.features.downloads:
+            if pin.name not in resources.copies:
+                _check_download(pin, header["downloads"], file)
         classes = msgspec.convert(header["classes"], Classes)
         decision = Decision.restore(classes, classifier.can_tie, arrays.unnest("decision", saved))
         fitted = classifier.restore(saved, classes)
         table = msgspec.convert(header["table"], TableLayout | None)
-        return Model(header["name"], classifier, fitted, decision, header["cuts_scripts"], table)
+        fitted.features.load_pretrained()
+        name, cuts_scripts = header["name"], header["cuts_scripts"]
+        return Model(name, classifier, fitted, decision, cuts_scripts, table, resources)
     except (
         zipfile.BadZipFile,
         zlib.error,
@@ -179,6 +137,14 @@ def load_model(path: str | PathLike[str], workspace: str | PathLike[str] | None 
         raise HarnessError(
             f"{file} is not a whole saved model ({error}). Those end in .npz."
         ) from error
+
+
+def _check_download(pin: Pin, trained_with: dict[str, str], file: Path) -> None:
+    """Fetch what an older model does not carry, so that a failure comes at once."""
+    if trained_with.get(pin.name) != pin.digest:
+        raise HarnessError(f"{file} was trained with other downloads than this harness pins.")
+    if pin != TAGGER:  # texts may come with their tags
+        _RESOURCES[pin]()
 
 
 def _sets(header: dict[str, Any], root: Path) -> list[NamedSet]:

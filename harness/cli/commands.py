@@ -121,14 +121,22 @@ def predict(
     like: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Copy this sample submission's form.")
     ] = None,
+    keep: Annotated[
+        bool, typer.Option("--keep", help="Keep the input's other columns in the output.")
+    ] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="Write a .csv, .tsv, .jsonl or .parquet file."),
+    ] = None,
 ) -> None:
-    """Label new text, as CSV on standard output."""
-    if like and (explain or probabilities):
-        raise UsageError("--like leaves no column for --explain or --probabilities.")
+    """Label new text, as CSV on standard output or into a file."""
+    if like and (explain or probabilities or keep):
+        raise UsageError("--like leaves no column for --explain, --probabilities or --keep.")
     from harness.commands.predict import Request, predict
 
     source = sys.stdin.buffer if path == "-" else Path(path)
-    write(predict(source, model, options, Request(lines, explain, probabilities, like)))
+    request = Request(lines, explain, probabilities, keep, like, output and output.expanduser())
+    predict(source, model, options, request, sys.stdout.buffer)
 
 
 @app.command()

@@ -1,6 +1,8 @@
 """`predict`: labels new text with a saved model."""
 
 import logging
+from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -10,26 +12,22 @@ from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
-from harness.arrays import Array
-from harness.classifiers.saved_model import Model, load_model
+from harness.classifiers.model import Model
+from harness.classifiers.saved_model import load_model
+from harness.commands.output import Rows, Writer, check_output, writing
 from harness.commands.submission import read_sample
-from harness.downloads.fetch import fetch
-from harness.errors import HarnessError, UsageError, abbreviate, plural
-from harness.options import Options, ReadOptions
-from harness.parallel.processes import in_background, shares, side_by_side
-from harness.reading.inputs import Input
+from harness.errors import UsageError, abbreviate, plural
+from harness.options import Options
+from harness.parallel.processes import in_background, in_processes
+from harness.reading.kept_columns import KeptColumns
+from harness.reading.new_texts import NewTexts, TextBatch
 from harness.reading.plan import CorpusFormat
-from harness.reading.planner import plan_new_texts
-from harness.reading.reader import RawReviews, read
 from harness.results.details import Reasons
 from harness.results.files import read_results
-from harness.results.predictions import format_scores
 from harness.results.schema import MODELS, RESULTS, Results, model_file
-from harness.storage.archives import in_memory, list_files, read_stream
-from harness.storage.spreadsheets import to_csv
 from harness.storage.workspace import Workspace
 
-_REASONS = 10
+_REASONS, _IDS_NAMED = 10, 5
 
 log = logging.getLogger(__name__)
 
@@ -37,22 +35,31 @@ log = logging.getLogger(__name__)
 class Request(NamedTuple):
     """The options that only `predict` has."""
 
-    by_line: bool
-    explains: bool
-    adds_probabilities: bool
-    like: Path | None  # a sample submission
+    by_line: bool = False
+    explains: bool = False
+    adds_probabilities: bool = False
+    keeps_columns: bool = False
+    like: Path | None = None  # a sample submission
+    output: Path | None = None
 
 
 class _Answers(NamedTuple):
-    scores: Array
-    explanations: list[str]
+    rows: Rows
     unknown_ids: list[str]  # of the texts that have none of the model's features
+    empty_ids: list[str]
 
 
 def predict(
-    source: Path | BinaryIO, model_name: str | None, options: Options, request: Request
-) -> str:
-    """The predictions for a path or a stream, as CSV in the order of the input."""
+    source: Path | BinaryIO,
+    model_name: str | None,
+    options: Options,
+    request: Request,
+    stdout: BinaryIO,
+) -> None:
+    """Label the texts of a path or a stream, and write the answers in the order of the input."""
+    if request.output:
+        inputs = [path for path in (source, request.like) if isinstance(path, Path)]
+        check_output(request.output, bool(request.like), inputs)
     with ExitStack() as stack:
         with Workspace.read(options.run.workspace) as workspace:
             results = read_results(workspace.root, RESULTS)
@@ -61,10 +68,18 @@ def predict(
             why_stale = stack.enter_context(in_background(partial(_why_stale, file, workspace)))
             model = load_model(file, workspace.root)
             corpus = _training_format(model, _is_own_model(file, workspace), results)
-        output = _predictions(source, model, corpus, options, request)
+        flags, wants_vectors = options.reading, not model.classifier.features.reads.holds_text
+        texts = NewTexts(
+            source, flags, corpus, request.by_line, wants_vectors, request.keeps_columns
+        )
+        classes = model.decision.classes
+        sample = read_sample(request.like, flags, corpus, classes) if request.like else None
+        if request.adds_probabilities:
+            model.predict_proba([])  # raises before any work if it has none
+        with writing(request.output, stdout, sample, texts.is_live) as writer:
+            _label_all(texts, model, request, writer, options.run.jobs)
         if reason := why_stale():
             log.warning("%s is stale: %s. Train it again.", model.name, reason)
-    return output
 
 
 def _training_format(model: Model, is_own_model: bool, results: Results) -> CorpusFormat:
@@ -77,38 +92,6 @@ def _training_format(model: Model, is_own_model: bool, results: Results) -> Corp
 
 def _is_own_model(file: Path, workspace: Workspace) -> bool:
     return workspace.relative(file).startswith(MODELS)
-
-
-def _predictions(
-    source: Path | BinaryIO, model: Model, corpus: CorpusFormat, options: Options, request: Request
-) -> str:
-    by_line, explains, adds_probabilities, like = request
-    flags, decision = options.reading, model.decision
-    sample = read_sample(like, flags, corpus, decision.classes) if like else None
-    if adds_probabilities:
-        model.predict_proba([])  # raises before any work if it has none
-    reviews = _read(source, flags, corpus, by_line, not model.classifier.features.reads.holds_text)
-
-    log.info("Labelling with %s.", model.name)
-    answers = _answers(model, reviews, explains, options.run.jobs)
-    if unknown := answers.unknown_ids:
-        log.warning(
-            "%s of %s had no feature that the model knows, so the label says nothing: %s.",
-            f"{len(unknown):,}",
-            plural(len(reviews), "text"),
-            abbreviate(unknown),
-        )
-    predicted = decision.classes.names_of(decision.answers(answers.scores))
-    if sample:
-        return sample.filled_in(reviews.ids, predicted)
-    scores = format_scores(decision.shown(answers.scores))
-    columns = {"id": reviews.ids, "predicted": predicted, "score": scores}
-    if adds_probabilities:
-        for name, column in zip(model.classes, decision.probabilities(answers.scores).T):
-            columns[f"p_{name}"] = format_scores(column)
-    if explains:
-        columns["terms"] = answers.explanations
-    return to_csv([columns, *zip(*columns.values())])
 
 
 def _find_model(name: str | None, workspace: Workspace, results: Results) -> Path:
@@ -139,50 +122,70 @@ def _why_stale(file: Path, workspace: Workspace) -> str:
     return reasons.get(workspace.relative(file), "")
 
 
-def _read(
-    source: Path | BinaryIO,
-    flags: ReadOptions,
-    corpus: CorpusFormat,
-    by_line: bool,
-    wants_vectors: bool,
-) -> RawReviews:
-    """Read the texts, and log how they were read."""
-    if isinstance(source, Path):
-        files = Input(str(source), list_files(source))
-    else:
-        files = Input("standard input", {"stdin": in_memory(read_stream(source))})
-    is_piped = not isinstance(source, Path)
-    reading = plan_new_texts(files, flags, corpus, by_line, is_piped, wants_vectors)
-    notes = reading.notes()
-    reviews = read(files, reading, notes)
-    if not reviews:
-        warnings = [note.text for note in notes if note.is_warning]
-        raise HarnessError(" ".join(["There is no text to label.", *warnings]))
-    log.info("Read %s from %s:", plural(len(reviews), "text"), files.name)
-    notes.log()
-    return reviews
+def _label_all(
+    texts: NewTexts, model: Model, request: Request, writer: Writer, jobs: int | None
+) -> None:
+    label = partial(_label, model, request, writer.encode_terms)
+    batches, kept = texts.batches(), deque[KeptColumns]()
+    total, unknown, empty = 0, _Tally(), _Tally()
+
+    def until_a_pause(first: TextBatch) -> Iterator[tuple[list[str], list[str]]]:
+        for batch in chain([first], batches):
+            if batch.texts:
+                kept.append(batch.kept)  # only this process needs them
+                yield batch.ids, batch.texts
+            if batch.is_before_pause:
+                return
+
+    for number, first in enumerate(batches):
+        if not number:
+            log.info("Labelling with %s.", model.name)
+        for answers in in_processes(label, until_a_pause(first), model.processes(jobs)):
+            writer.write(answers.rows._replace(kept=kept.popleft()))
+            total += len(answers.rows.ids)
+            unknown.add(answers.unknown_ids)
+            empty.add(answers.empty_ids)
+    unknown.warn(total, "had no feature that the model knows, so the label says nothing")
+    empty.warn(total, "had no text, and so got no label")
 
 
-def _answers(model: Model, reviews: RawReviews, explains: bool, jobs: int | None) -> _Answers:
-    """Score the texts, with a share for each process if there are many."""
-    processes = 1 if model.classifier.uses_pytorch else jobs  # PyTorch uses every core itself
-    parts = shares(reviews.texts, processes)
-    if len(parts) > 1:
-        for pin in model.classifier.features.downloads:
-            fetch(pin)  # once, not in every process
-    work = [partial(_label, model, explains, reviews.ids[at], reviews.texts[at]) for at in parts]
-    scores, explanations, unknown_ids = zip(*side_by_side(work))
-    return _Answers(np.concatenate(scores), [*chain(*explanations)], [*chain(*unknown_ids)])
+class _Tally:
+    """Counts some of the texts, and remembers the first few ids."""
+
+    def __init__(self) -> None:
+        self._count, self._ids = 0, list[str]()
+
+    def add(self, ids: list[str]) -> None:
+        self._count, self._ids = self._count + len(ids), [*self._ids, *ids][:_IDS_NAMED]
+
+    def warn(self, total: int, what: str) -> None:
+        if self._count:
+            others = self._count - len(self._ids)
+            named = ", ".join(self._ids) + (f" and {others:,} more" if others else "")
+            log.warning("%s of %s %s: %s.", f"{self._count:,}", plural(total, "text"), what, named)
 
 
-def _label(model: Model, explains: bool, ids: list[str], texts: list[str]) -> _Answers:
-    documents = model.documents(texts, ids)
-    scores = model.fitted.score(documents)
-    answers = model.decision.best_classes(scores)
-    reasons = model.fitted.explain(documents, answers, _REASONS) if explains else []
-    unknown = model.fitted.featureless(documents, scores)
-    return _Answers(scores, list(map(_format_reasons, reasons)), unknown.ids)
-
-
-def _format_reasons(reasons: Reasons) -> str:
-    return "; ".join(f"{term} ({contribution:+.3f})" for term, contribution in reasons)
+def _label(
+    model: Model,
+    request: Request,
+    encode_terms: Callable[[Reasons], object],
+    batch: tuple[list[str], list[str]],
+) -> _Answers:
+    ids, texts = batch
+    documents, decision = model.documents(texts, ids), model.decision
+    scores, is_empty = model.fitted.score(documents), documents.are_empty
+    numbers = {"score": decision.shown(scores)}
+    if request.adds_probabilities:
+        numbers |= zip((f"p_{name}" for name in model.classes), decision.probabilities(scores).T)
+    terms = None
+    if request.explains:
+        reasons = model.fitted.explain(documents, decision.best_classes(scores), _REASONS)
+        terms = [encode_terms([] if blank else own) for own, blank in zip(reasons, is_empty)]
+    rows = Rows(
+        ids,
+        [name or None for name in decision.classes.names_of(model.answers(documents, scores))],
+        {name: np.where(is_empty, np.array(None), own).tolist() for name, own in numbers.items()},
+        terms,
+    )
+    unknown = model.fitted.featureless(documents[~is_empty], scores[~is_empty])
+    return _Answers(rows, unknown.ids, documents[is_empty].ids)

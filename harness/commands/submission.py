@@ -1,11 +1,11 @@
-"""Writes predictions in the form of a course's or a contest's sample submission."""
+"""The form of a course's or a contest's sample submission."""
 
 import logging
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.errors import HarnessError, UsageError, abbreviate, plural
+from harness.errors import HarnessError, UsageError, abbreviate
 from harness.labels.classes import NEGATIVE, POLARITY, POSITIVE, TIE_NAME, Classes, LabelMap
 from harness.labels.pairs import pairs_with
 from harness.labels.spelling import FASTTEXT_PREFIX, MISSING, spelling
@@ -17,7 +17,6 @@ from harness.reading.detection.names import Role, likely_role
 from harness.reading.inputs import Input, Purpose, ReadContext
 from harness.reading.plan import CorpusFormat, Format
 from harness.storage.archives import list_files
-from harness.storage.spreadsheets import to_csv
 
 log = logging.getLogger(__name__)
 
@@ -32,19 +31,19 @@ class Sample:
     spellings: dict[str, str]  # of each class
     ids: list[str]
 
-    def filled_in(self, ids: list[str], predicted: list[str]) -> str:
-        """The submission for these predictions."""
+    def labels(self, predicted: list[str | None]) -> list[str]:
+        """Some answers as the sample spells them. An empty text's stays empty."""
         if TIE_NAME in predicted and TIE_NAME not in self.spellings:
-            ties = plural(predicted.count(TIE_NAME), "tie")
-            raise HarnessError(f"The sample has no label for the {ties}. Use another --model.")
+            raise HarnessError("The sample has no label for a tie. Use another --model.")
+        return [self.spellings[label] if label else "" for label in predicted]
+
+    def warn_of_other_ids(self, ids: list[str]) -> None:
+        """Warn if the input has as many texts as the sample, but under other ids."""
         if len(ids) == len(self.ids) and set(ids) != set(self.ids):
             log.warning(
                 "The input's ids (%s) are not the sample's (%s). See --id-column.",
                 *(abbreviate(found, 3) for found in (ids, self.ids)),
             )
-        columns = [ids, [self.spellings[label] for label in predicted]]
-        rows = zip(*reversed(columns)) if self.labels_lead else zip(*columns)
-        return to_csv([self.header, *rows] if self.header else rows, self.separator)
 
 
 def read_sample(

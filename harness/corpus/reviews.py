@@ -50,6 +50,11 @@ class Reviews:
         return self.metadata.get("time")
 
     @property
+    def weights(self) -> Array | None:
+        """With `sample_weight`, each review's weight."""
+        return self.metadata.get("weight")
+
+    @property
     def has_groups_or_times(self) -> bool:
         """Whether a column, and not the texts and ids alone, decides how they are divided."""
         return self.groups is not None or self.times is not None

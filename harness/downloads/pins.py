@@ -18,6 +18,7 @@ class Pin:
     digest: str
     nltk_folder: str = ""
     archive_sha256: str = ""  # the publisher's own archive, accepted as well
+    credit: str = ""  # for the saved models that carry it
 
     @property
     def file_name(self) -> str:
@@ -25,8 +26,8 @@ class Pin:
         return self.url.rpartition("/")[2]
 
 
-def _nltk(folder: str, name: str, used: str, digest: str) -> Pin:
-    return Pin(name, f"{_NLTK}/{folder}/{name}.zip", used, digest, folder)
+def _nltk(folder: str, name: str, used: str, digest: str, credit: str = "") -> Pin:
+    return Pin(name, f"{_NLTK}/{folder}/{name}.zip", used, digest, folder, credit=credit)
 
 
 POLARITY = _nltk(
@@ -40,30 +41,35 @@ SUBJECTIVITY = _nltk(
     "subjectivity",
     r"(plot|quote)\.tok\.gt9\.5000",
     "31f56922ee55923387cbb293bb74c2411954bd314801bcc609bae8f8e91ba1a2",
+    "Subjectivity corpus, by Bo Pang and Lillian Lee (2004), CC BY 4.0; as naive Bayes weights",
 )
 OPINION_LEXICON = _nltk(
     "corpora",
     "opinion_lexicon",
     r"(positive|negative)-words\.txt",
     "da6ffa1eeab9ceb91654cc367fa38d942fa97f22aa8b27379b474b79c2496cf9",
+    "Opinion lexicon, by Minqing Hu and Bing Liu (2004), CC BY 4.0",
 )
 STOP_WORDS = _nltk(
     "corpora",
     "stopwords",
     "english",
     "5b1c8af2498c661aad19499b0e2fa15c3f49407e6999dec2dcf24ec34a5bcc41",
+    "English stop words, from the NLTK Project's data",
 )
 VADER = _nltk(
     "sentiment",
     "vader_lexicon",
     r"vader_lexicon\.txt",
     "2fbc2e1699d846244073c8e073a62b26c65b9ebc848ca8b3d53ccc100e6ba1d2",
+    "VADER lexicon, by C. J. Hutto and Eric Gilbert (2014), MIT License",
 )
 TAGGER = _nltk(
     "taggers",
     "averaged_perceptron_tagger",
     r"averaged_perceptron_tagger\.pickle",
     "4b9e2448fd32ce2bae17ebc7093c947be96268e44e84c42c8cfc76d1b6bb9a32",
+    "Averaged perceptron tagger, from the NLTK Project's data; as arrays",
 )
 POLARITY_V1 = Pin(
     "polarity_v1",

@@ -104,12 +104,14 @@ class _Ranking:
             self.trials.append(Trial(settings, problem=[*problems, "no review can be held out"][0]))
             return
         labels = np.concatenate([held.labels for _, held in plan.rounds])
-        held_out = HeldOut(np.concatenate([result.scores for result in finished]), labels)
+        weights = [held.weights for _, held in plan.rounds if held.weights is not None]
+        scores = np.concatenate([result.scores for result in finished])
+        held_out = HeldOut(scores, labels, np.concatenate(weights) if weights else None)
         decision = self._fit_decision(candidate.classifier, held_out)
         confusion = decision.confusion(held_out)
         features = max(result.features for result in finished)
         trial = Trial(settings, int(confusion.trace()), len(labels), features)
-        merit: float = trial.right
+        merit = float(confusion.trace())
         if self._metric == "macro_f1":
             merit = macro_f1(confusion)
             trial = replace(trial, macro_f1=round(100 * merit, 2))

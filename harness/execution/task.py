@@ -12,7 +12,7 @@ from harness.classifiers.base import Fitted
 from harness.classifiers.config.candidates import Candidate
 from harness.classifiers.config.spec import Spec
 from harness.classifiers.decision import Decision, HeldOut
-from harness.classifiers.saved_model import Model
+from harness.classifiers.model import Model
 from harness.corpus.reviews import Reviews
 from harness.parallel.memo import Memo
 from harness.results.details import Trial

@@ -14,11 +14,11 @@ from harness.arrays import Array, Arrays, Sparse, largest_first
 from harness.corpus.reviews import Reviews
 from harness.downloads.pins import OPINION_LEXICON, STOP_WORDS, SUBJECTIVITY, TAGGER, VADER, Pin
 from harness.errors import TooLittleData
-from harness.features.blocks import Block, SideBySide, Term
+from harness.features.blocks import Block, Pretrained, SideBySide, Term
 from harness.features.cleaning import Cleaning
 from harness.features.weighting import inverse_document_frequency, scale_rows
 from harness.parallel.threads import map_in_order
-from harness.sparse import renumbered, sort_rows, stacked
+from harness.sparse import Rows, renumbered, sort_rows, stacked
 from harness.text.documents import Collection, Documents
 
 # Rounded values keep feature files short and readable. Saved models round in the same way.
@@ -67,7 +67,7 @@ class FittedFeatures:
         parts = [documents] if self.definition.is_pretrained else documents.batches()
         return map_in_order(self._vectors, parts, documents.collection.threads)
 
-    def unweighted(self, documents: Documents) -> Sparse:
+    def unweighted(self, documents: Documents) -> Rows:
         """The blocks' values, in the features' order."""
         matrix = renumbered(self.blocks.transform(documents), self._new_columns, len(self))
         sort_rows(matrix)
@@ -82,8 +82,8 @@ class FittedFeatures:
         if (matrix.data != 1).any():
             matrix.data[:] = matrix.data.astype(float).round(_DECIMALS)
             if not matrix.data.all():
-                matrix.eliminate_zeros()
-        return matrix
+                matrix.csr.eliminate_zeros()
+        return matrix.csr
 
     @cached_property
     def _new_columns(self) -> Array:
@@ -99,6 +99,12 @@ class FittedFeatures:
     def term(self, column: int) -> Term | None:
         """The term that a feature counts, if it counts one."""
         return self.blocks.term(int(self.column_order[column]))
+
+    def load_pretrained(self) -> None:
+        """Load any pretrained model now. Raises if it is missing or has changed."""
+        for part in self.blocks.parts:
+            if isinstance(part, Pretrained):
+                part.load_pretrained()
 
     def to_arrays(self) -> Arrays:
         """The arrays that a saved model holds for this object."""
@@ -150,6 +156,10 @@ class FeatureSet(ABC):
         """The pinned downloads that are needed to compute these features."""
         return list(dict.fromkeys(pin for block in self.blocks() for pin in block.downloads))
 
+    def used_downloads(self, collection: Collection) -> list[Pin]:
+        """The pinned downloads that were used on these texts, which may have come with tags."""
+        return [pin for pin in self.downloads if pin != TAGGER or not collection.carries_tags]
+
     @property
     def files(self) -> list[Path]:
         """The user's files and folders that the features depend on, such as a word list."""
@@ -176,8 +186,7 @@ class FeatureSet(ABC):
 
     def english_resources(self, collection: Collection) -> list[str]:
         """The names of the English-only resources that the set would use on these texts."""
-        pins = [pin for pin in self.downloads if pin != TAGGER or not collection.carries_tags]
-        return [_RESOURCES[pin] for pin in pins]
+        return [_RESOURCES[pin] for pin in FeatureSet.used_downloads(self, collection)]
 
     def caveat(self, texts: Sequence[str]) -> str:
         """The reason, if any, why scores on these texts may be too optimistic."""

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
-import scipy
 
-from harness.arrays import Array, Arrays, Sparse, nest, unnest
+from harness.arrays import Array, Arrays, nest, unnest
 from harness.corpus.reviews import Reviews
 from harness.downloads.pins import Pin
 from harness.features.counts import Vocabulary
 from harness.features.cutoffs import Selection, TermKind
+from harness.sparse import Rows, joined
 from harness.text.documents import Documents
 
 Term = tuple[TermKind, str]
@@ -25,7 +25,7 @@ class FittedBlock(Protocol):
     def totals(self) -> Array:
         """Each column's count in the documents that cut-offs were counted in."""
 
-    def transform(self, documents: Documents) -> Sparse:
+    def transform(self, documents: Documents) -> Rows:
         """A row for each document."""
 
     def names(self, columns: Array) -> list[str]:
@@ -36,6 +36,14 @@ class FittedBlock(Protocol):
 
     def to_arrays(self) -> Arrays:
         """The arrays that a saved model holds for this object."""
+
+
+@runtime_checkable
+class Pretrained(Protocol):
+    """A fitted block that may depend on a pretrained model, which no saved model holds."""
+
+    def load_pretrained(self) -> None:
+        """Load that model now. Raises if it is missing or has changed."""
 
 
 class Block(Protocol):
@@ -79,7 +87,7 @@ class FittedTerms:
     vocabulary: Vocabulary
     totals: Array
 
-    def transform(self, documents: Documents) -> Sparse:
+    def transform(self, documents: Documents) -> Rows:
         counts = self.block.selection.terms.counts(documents.collection)
         return counts.vectors(documents.rows, self.vocabulary, self.block.counts)
 
@@ -109,9 +117,8 @@ class SideBySide:
     def totals(self) -> Array:
         return np.concatenate([part.totals for part in self.parts])
 
-    def transform(self, documents: Documents) -> Sparse:
-        matrices = [part.transform(documents) for part in self.parts]
-        return scipy.sparse.hstack(matrices, format="csr") if len(matrices) > 1 else matrices[0]
+    def transform(self, documents: Documents) -> Rows:
+        return joined([part.transform(documents) for part in self.parts])
 
     def names(self, columns: Array) -> list[str]:
         names, start = np.empty(len(columns), object), 0

@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, partial
 
-from harness.downloads.fetch import fetch
 from harness.downloads.pins import STOP_WORDS, Pin
+from harness.downloads.resources import Resources
+from harness.features.resources.lexicons import english_stop_words
 from harness.features.resources.word_lists import Words
 from harness.text.tokeniser import LINK
-from harness.text.tokens import Column
 
 _LINK, _MENTION, _STRETCHED = re.compile(LINK), re.compile(r"@\w*"), re.compile(r"([^\W\d])\1{2,}")
 
@@ -39,32 +40,25 @@ class Cleaning:
         }
         return [step for step, is_on in steps.items() if is_on]
 
-    def apply(self, words: Column) -> Column:
-        """Clean every token. A dropped one becomes empty, so that tokens stay beside their tags."""
-        return words if self == Cleaning() else words.renamed(self.clean)
+    def cleaner(self, resources: Resources) -> Callable[[str], str]:
+        """A function that cleans a word. It gives an empty one for a word that is dropped."""
+        english = resources.get(english_stop_words) if self.drop_stop_words else set()
+        return partial(self._clean, english, self._own_stop_words)
 
-    def clean(self, word: str) -> str:
-        """The cleaned word, which is empty if it is dropped."""
+    def _clean(self, english: set[str], own: set[str], word: str) -> str:
         if self.tweets:
             if _MENTION.fullmatch(word):
                 return "<user>"
             if _LINK.fullmatch(word):
                 return "<link>"
             word = _STRETCHED.sub(r"\1\1", word)
-        if word in self._stop_list:
+        if word in english or word in own:
             return ""
         if self.letters_only and not word.isalpha():
             word = "".join(c for c in word if unicodedata.category(c)[0] not in "PSN")
-        is_dropped = len(word) < self.min_length or word in self._stop_list
+        is_dropped = len(word) < self.min_length or word in english or word in own
         return "" if is_dropped else word
 
     @cached_property
-    def _stop_list(self) -> frozenset[str]:
-        english = english_stop_words() if self.drop_stop_words else frozenset()
-        return english.union(self.stop_words or ())
-
-
-@cache
-def english_stop_words() -> frozenset[str]:
-    """NLTK's English stop words."""
-    return frozenset(fetch(STOP_WORDS)["english"].decode().split())
+    def _own_stop_words(self) -> set[str]:
+        return set(self.stop_words or ())

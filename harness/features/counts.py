@@ -1,7 +1,7 @@
 """How often each term occurs in each document. A term is a word, or a few in a row."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import repeat
 from weakref import WeakKeyDictionary
@@ -12,7 +12,6 @@ from harness import arrays
 from harness.arrays import (
     Array,
     Arrays,
-    Sparse,
     blocks_of,
     count_before,
     largest_first,
@@ -21,7 +20,7 @@ from harness.arrays import (
     run_starts,
 )
 from harness.errors import HarnessError
-from harness.sparse import from_rows, renumbered, row_keys, row_ranges
+from harness.sparse import Rows, renumbered, row_keys, row_ranges
 from harness.text.tokens import Tokens
 
 
@@ -51,8 +50,35 @@ class Vocabulary:
 
     def terms(self, which: Array | slice = slice(None)) -> list[str]:
         """Some terms, by default all, with spaces between their words."""
-        words = np.array(self.words, object)
+        words = self._word_array
         return list(map(" ".join, zip(*(words[part].tolist() for part in self.parts[which].T))))
+
+    def find(self, words: list[str], parts: Array) -> Array:
+        """The index here, or -1, of each term that is given by its words' indices in `words`."""
+        known = np.fromiter(map(self._indices.get, words, repeat(-1)), np.int64, len(words))
+        keys = known.take(parts[:, 0])
+        # An unknown word gives a negative key, or the one digit that no word here has.
+        for part in parts.T[1:]:
+            keys *= len(self.words) + 1
+            keys += known.take(part) % (len(self.words) + 1)
+        ordered, indices = self._by_key
+        places = ordered.searchsorted(keys)
+        return np.asarray(np.where(ordered.take(places) == keys, indices.take(places), -1))
+
+    @cached_property
+    def _indices(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words))))
+
+    @cached_property
+    def _by_key(self) -> tuple[Array, Array]:
+        """The terms' keys in order and their indices, with an end that no key passes."""
+        keys = self.parts @ (len(self.words) + 1) ** np.arange(self.parts.shape[1])[::-1]
+        order = np.argsort(keys)
+        return np.append(keys[order], 2**63 - 1), np.append(order, -1).astype(np.int32)
+
+    @cached_property
+    def _word_array(self) -> Array:
+        return np.array(self.words, object)
 
 
 @dataclass(frozen=True)
@@ -62,20 +88,20 @@ class Counts:
     words: list[str]  # in the order of their code points
     length: int  # words in a term
     keys: Array  # ascending; a term's key has its words' indices as digits, in base len(words)
-    matrix: Sparse  # documents by terms
+    matrix: Rows  # documents by terms
 
     def totals(self, rows: Array) -> Array:
         """Occurrences of each term in some documents."""
-        totals = np.zeros(self.matrix.shape[1], np.int32)
+        totals = np.zeros(self.matrix.width, np.int32)
         for first, last in row_ranges(offsets(np.diff(self.matrix.indptr)[rows])):
             batch = self.matrix[rows[first:last]]
             np.add.at(totals, batch.indices, batch.data.astype(np.int32))
         return totals
 
-    def vectors(self, rows: Array, vocabulary: Vocabulary, as_counts: bool) -> Sparse:
+    def vectors(self, rows: Array, vocabulary: Vocabulary, as_counts: bool) -> Rows:
         """Some documents' counts of a vocabulary's terms, or else their presence."""
         matrix = self._counts_of(rows, vocabulary)
-        matrix.data = matrix.data.astype(np.float32) if as_counts else np.ones(matrix.nnz, "f4")
+        matrix.data = (matrix.data if as_counts else matrix.data != 0).astype(np.float32)
         return matrix
 
     def commonest_first(self, columns: Array, totals: Array) -> Array:
@@ -94,50 +120,36 @@ class Counts:
         new_indices = np.cumsum(is_used, dtype=np.int32) - 1
         vocabulary = Vocabulary(self._word_array[is_used].tolist(), new_indices.take(parts))
         # Its terms were just found here, so they need not be looked up.
-        self._known_places[vocabulary] = self._inverse(columns, np.arange(len(columns)))
+        self._known_places[vocabulary] = places = np.full(len(self.keys), -1, np.int32)
+        places[columns] = np.arange(len(columns))
         return vocabulary
 
     def places(self, vocabulary: Vocabulary) -> Array:
         """For each term here, its index in a vocabulary, or -1 if it is not in there."""
-        if vocabulary not in self._known_places:
-            self._known_places[vocabulary] = self._inverse(*self._look_up(vocabulary))
-        return self._known_places[vocabulary]
-
-    def _counts_of(self, rows: Array, vocabulary: Vocabulary) -> Sparse:
-        return renumbered(self.matrix[rows], self.places(vocabulary), len(vocabulary))
-
-    def _look_up(self, vocabulary: Vocabulary) -> tuple[Array, Array]:
-        """The columns of a vocabulary's terms that occur here, and those terms' indices."""
-        known = np.fromiter(map(self._indices.get, vocabulary.words, repeat(-1)), np.int64)
-        parts = known.take(vocabulary.parts)
-        terms = np.flatnonzero((parts >= 0).all(axis=1))
-        keys = parts[terms] @ len(self.words) ** np.arange(self.length)[::-1]
-        order = np.argsort(keys)  # searching in order is far kinder to the cache
-        terms, keys = terms[order], keys[order]
-        columns = np.searchsorted(self.keys, keys)
-        is_found = np.append(self.keys, -1)[columns] == keys
-        return columns[is_found], terms[is_found]
-
-    def _inverse(self, columns: Array, indices: Array) -> Array:
-        places = np.full(len(self.keys), -1, np.int32)
-        places[columns] = indices
+        places = self._known_places.get(vocabulary)
+        if places is None:
+            places = vocabulary.find(self.words, self._parts(slice(None)))
+            self._known_places[vocabulary] = places
         return places
+
+    def __getstate__(self) -> dict[str, object]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def _counts_of(self, rows: Array, vocabulary: Vocabulary) -> Rows:
+        return renumbered(self.matrix[rows], self.places(vocabulary), len(vocabulary))
 
     @cached_property
     def _known_places(self) -> WeakKeyDictionary[Vocabulary, Array]:
         return WeakKeyDictionary()
 
     @cached_property
-    def _indices(self) -> dict[str, int]:
-        return dict(zip(self.words, range(len(self.words))))
-
-    @cached_property
     def _word_array(self) -> Array:
         return np.array(self.words, object)
 
-    def _parts(self, columns: Array) -> Array:
+    def _parts(self, columns: Array | slice) -> Array:
         """For each of these terms, the indices of its words."""
-        keys, parts = self.keys[columns], np.empty((len(columns), self.length), np.int32)
+        keys = self.keys[columns]
+        parts = np.empty((len(keys), self.length), np.int32)
         for place in reversed(range(1, self.length)):
             keys, parts[:, place] = np.divmod(keys, len(self.words))
         parts[:, 0] = keys
@@ -176,7 +188,7 @@ def _starts(tokens: Tokens, length: int, around: Array | None) -> Array:
     return is_start
 
 
-def _by_document(ids: Array, bounds: Array, width: int) -> Sparse:
+def _by_document(ids: Array, bounds: Array, width: int) -> Rows:
     """A matrix of how often each id occurs between each two bounds."""
     bits = width.bit_length()
     mask = 2**bits - 1
@@ -195,7 +207,7 @@ def _by_document(ids: Array, bounds: Array, width: int) -> Sparse:
         )
         columns[start : start + len(keys)] = keys & mask
         occurrences.append(counts)
-    return from_rows(np.concatenate(occurrences), columns[: row_starts[-1]], row_starts, width)
+    return Rows(np.concatenate(occurrences), columns[: row_starts[-1]], row_starts, width)
 
 
 def _runs(ordered: Array) -> tuple[Array, Array]:

@@ -23,6 +23,7 @@ Scope = Literal["review", "adjectives", "opening", "ending", "verdict", "subject
 
 OPINION_CLASSES = {1: "<PRAISE>", -1: "<BLAME>"}
 _ADJECTIVE_TAGS = {"JJ", "JJR", "JJS"}
+_NO_CLEANING = Cleaning()
 _STEM_LETTERS = 4
 _STARTS_AT = {"ending": 0.75, "verdict": 0.9}
 
@@ -81,7 +82,9 @@ class Terms:
 
     def _all_tokens(self, collection: Collection) -> tuple[Tokens, Array | None]:
         """Every token, cleaned and marked, and a mask of those that count (None for all)."""
-        words = self.cleaning.apply(collection.tokens.words)
+        words = collection.tokens.words
+        if self.cleaning != _NO_CLEANING:  # a dropped word becomes empty, and stays beside its tag
+            words = words.renamed(self.cleaning.cleaner(collection.resources))
         kept = None if self.scope == "review" else self._in_scope(collection)
         if "" in words.names:
             kept = words.is_where(bool) if kept is None else kept & words.is_where(bool)
@@ -96,7 +99,9 @@ class Terms:
     def _marked(self, words: Column, collection: Collection) -> Column:
         if self.opinion_classes or self.stems:
             key = "names", replace(self, length=1, scope="review")
-            names = collection.cached(key, lambda: Column.of(self._new_names(words.names)))
+            names = collection.cached(
+                key, lambda: Column.of(self._new_names(words.names, collection))
+            )
             words = words.mapped_to(names)
         if self.negation:
             words = words.paired(marks.negation(collection.tokens), lambda word, mark: mark + word)
@@ -106,10 +111,10 @@ class Terms:
             words = words.paired(collection.tags, "{}/{}".format)
         return words
 
-    def _new_names(self, words: Iterable[str]) -> Iterable[str]:
+    def _new_names(self, words: Iterable[str], collection: Collection) -> Iterable[str]:
         if self.opinion_classes:
-            classes = {word: OPINION_CLASSES.get(side) for word, side in opinion_words().items()}
-            words = (classes.get(word) or word for word in words)
+            sides = collection.resources.get(opinion_words)
+            words = (OPINION_CLASSES[sides[word]] if word in sides else word for word in words)
         return map(_stem, words) if self.stems else words
 
     def _in_scope(self, collection: Collection) -> Array:

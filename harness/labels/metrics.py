@@ -6,11 +6,13 @@ from harness.arrays import Array
 from harness.labels.classes import TIE
 
 
-def confusion_matrix(truth: Array, answers: Array, classes: int) -> Array:
+def confusion_matrix(
+    truth: Array, answers: Array, classes: int, weights: Array | None = None
+) -> Array:
     """A row for each true class, and a column for each answer. The last column counts ties."""
     columns = np.where(answers == TIE, classes, answers)
     cells = truth.astype(int) * (classes + 1) + columns
-    counts = np.bincount(cells, minlength=classes * (classes + 1))
+    counts = np.bincount(cells, weights, minlength=classes * (classes + 1))
     return counts.reshape(classes, classes + 1)
 
 

@@ -17,6 +17,9 @@ class Memo:
 
     def get(self, key: Hashable, work: Callable[[], T]) -> T:
         """What `work` returns. It runs once for each key, while other threads wait for it."""
+        known = self.values.get(key)
+        if known is not None:
+            return cast(T, known)
         with self._locks.setdefault(key, threading.Lock()):
             if key not in self.values:
                 self.values[key] = work()

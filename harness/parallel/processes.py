@@ -5,18 +5,21 @@ import signal
 import sys
 import threading
 from bisect import bisect
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from typing import Any, TypeVar, cast
 
 from harness.errors import HarnessError
 
+S = TypeVar("S")
 T = TypeVar("T")
 
 _CHARACTERS_FOR_A_PROCESS = 2**21
 
-_inherited_jobs: list[Callable[[], Any]] = []  # in a helper process
+_inherited_work: list[Callable[[Any], Any]] = []  # in a helper process
 
 
 def cores() -> int:
@@ -37,19 +40,46 @@ def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
     """Run the first job here and the others in forked helpers. Only results are pickled."""
     if len(jobs) == 1:
         return [jobs[0]()]
+
+    def run(number: int) -> T:
+        return jobs[number]()
+
+    with _helpers(run, len(jobs) - 1) as submit:
+        others = list(map(submit, range(1, len(jobs))))
+        return [jobs[0](), *(other.result() for other in others)]
+
+
+def in_processes(work: Callable[[S], T], items: Iterable[S], jobs: int | None) -> Iterator[T]:
+    """Like `map`, in forked helpers if there are several items. Few items are taken ahead."""
+    remaining, count = iter(items), jobs or cores()
+    firsts = list(islice(remaining, 2))
+    if len(firsts) < 2 or count == 1 or not _can_fork():
+        yield from map(work, chain(firsts, remaining))
+        return
+    with _helpers(work, count) as submit:
+        started = deque(map(submit, firsts))
+        for item in remaining:
+            started.append(submit(item))
+            if len(started) > count + 1:
+                yield started.popleft().result()
+        while started:
+            yield started.popleft().result()
+
+
+@contextmanager
+def _helpers(work: Callable[[S], T], count: int) -> Iterator[Callable[[S], "Future[T]"]]:
+    """Fork some helpers, which inherit `work`. Yields a function that gives them an item."""
     # Slow to import, and a small input needs no helpers.
     import multiprocessing
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-    context = multiprocessing.get_context("fork")
-    with ProcessPoolExecutor(len(jobs) - 1, context, _start_helper, (jobs,)) as pool:
-        others = pool.map(_run, range(1, len(jobs)))
-        try:
-            return [jobs[0](), *others]
-        except BrokenProcessPool:
-            raise HarnessError(
-                "A helper process was killed. Fewer --jobs need less memory."
-            ) from None
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _start_helper, (work,))
+    try:
+        yield lambda item: pool.submit(_run, item)
+    except BrokenProcessPool:
+        raise HarnessError("A helper process was killed. Fewer --jobs need less memory.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 @contextmanager
@@ -85,15 +115,16 @@ def in_background(work: Callable[[], T]) -> Iterator[Callable[[], T]]:
 
 
 def _can_fork() -> bool:
-    """Only Linux forks safely, and a pool's own worker may not have children."""
+    """Only Linux forks safely, and a pool's own worker should not have children."""
     helpers = sys.modules.get("multiprocessing")
     is_worker = helpers is not None and helpers.current_process().daemon
+    is_worker |= bool(_inherited_work)
     is_main_thread = threading.current_thread() is threading.main_thread()
     return sys.platform == "linux" and is_main_thread and not is_worker
 
 
-def _start_helper(jobs: Sequence[Callable[[], Any]]) -> None:
-    _inherited_jobs.extend(jobs)
+def _start_helper(work: Callable[[Any], Any]) -> None:
+    _inherited_work.append(work)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
@@ -107,5 +138,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _run(number: int) -> Any:
-    return _inherited_jobs[number]()
+def _run(item: object) -> Any:
+    return _inherited_work[-1](item)

@@ -11,7 +11,8 @@ from typing import TypeVar, cast
 from harness.labels.selection import LabelSelection
 from harness.options import ReadOptions
 from harness.reading.formats.decoding import find_encoding, printable
-from harness.reading.formats.grids import Grid, read_grid
+from harness.reading.formats.grid import Grid
+from harness.reading.formats.grids import read_grid
 from harness.reading.plan import CorpusFormat, Form
 from harness.storage.archives import Files, check_size, is_compressed, uncompressed
 
@@ -66,6 +67,13 @@ class Input:
         self._data: dict[str, bytes] = {}
         self._known: dict[Hashable, object] = {}
         self._size = 0
+
+    @classmethod
+    def of_grid(cls, path: str, form: Form, grid: Grid) -> "Input":
+        """An input of one file, whose rows are known."""
+        source = cls(path, {})
+        source.cached((path, form), lambda: grid)
+        return source
 
     def data(self, path: str) -> bytes:
         """A file's bytes."""

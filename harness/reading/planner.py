@@ -11,7 +11,7 @@ from harness.reading.detection.forms import TABLE_SUFFIXES, find_form
 from harness.reading.detection.headers import find_header
 from harness.reading.detection.unused import refuse_rejected_rows, remarks_on_columns
 from harness.reading.formats.escapes import are_escaped
-from harness.reading.formats.grids import Grid, filled
+from harness.reading.formats.grid import Grid, filled
 from harness.reading.inputs import Input, Purpose, ReadContext
 from harness.reading.labels import resolve_labels
 from harness.reading.layout import Member

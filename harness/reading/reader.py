@@ -12,7 +12,7 @@ from harness.labels.spelling import spelling
 from harness.reading.detection.names import split_named
 from harness.reading.formats.decoding import decode
 from harness.reading.formats.escapes import unescape
-from harness.reading.formats.grids import Grid, filled
+from harness.reading.formats.grid import Grid, filled
 from harness.reading.inputs import Input
 from harness.reading.notes import Notes
 from harness.reading.plan import Condition, FilePlan, ReadPlan, TableLayout

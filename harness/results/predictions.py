@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from harness.arrays import Array
 from harness.storage.hashing import digest
 from harness.storage.spreadsheets import to_csv, unguard
 
@@ -23,9 +22,9 @@ class Prediction(NamedTuple):
     group: str = ""  # the file has this column only with --group-column
 
 
-def format_scores(scores: Array) -> list[str]:
-    """Spell scores with the eight digits that `svm_classify` prints."""
-    return [f"{score + 0.0:.8g}" for score in scores.tolist()]
+def format_score(score: float) -> str:
+    """Spell a score with the eight digits that `svm_classify` prints."""
+    return f"{score + 0.0:.8g}"
 
 
 def row_digests(rows: Iterable[Prediction]) -> dict[str, dict[str, str]]:

@@ -10,9 +10,10 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from harness import limits
 from harness.errors import HarnessError, UsageError
@@ -100,6 +101,42 @@ def stamp(path: Path) -> str | None:
 def is_in_archive(path: Path) -> bool:
     """Whether a path continues inside an archive, judging by its suffixes."""
     return any(part.lower().endswith(_ARCHIVES) for part in path.parts[:-1])
+
+
+def is_archive(name: str) -> bool:
+    """Whether a name is that of an archive of several files."""
+    return name.lower().endswith(_ARCHIVES)
+
+
+@contextmanager
+def open_file(path: Path) -> Iterator[tuple[str, BinaryIO]]:
+    """Open a file that may be compressed. Yields the name and the stream of its content."""
+    with path.open("rb") as file:
+        if not is_compressed(path.name):
+            yield path.name, file
+            return
+        unpacking = _Unpacking(path, _COMPRESSIONS[path.suffix.lower()](file))
+        yield path.stem, io.BufferedReader(unpacking)
+
+
+class _Unpacking(io.RawIOBase):
+    """The content of a compressed file, within the limit on its expansion."""
+
+    def __init__(self, path: Path, content: io.BufferedIOBase) -> None:
+        self._path, self._content, self._packed = path, content, path.stat().st_size
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            size = self._content.readinto(buffer)
+        except (*_DAMAGE, OSError) as error:
+            raise HarnessError(
+                f"{self._path.name} cannot be read as an archive: {error}"
+            ) from error
+        check_expansion(self._path.name, self._packed, self._content.tell())
+        return size
 
 
 def is_compressed(name: str) -> bool:

@@ -27,7 +27,11 @@ def unguard(cell: str) -> str:
 
 def to_csv(rows: Iterable[Iterable[object]], separator: str = ",") -> str:
     """Rows as CSV, with every cell guarded."""
+    return write_csv((map(guard, row) for row in rows), separator)
+
+
+def write_csv(rows: Iterable[Iterable[object]], separator: str) -> str:
+    """Rows as CSV, for cells that the caller has guarded."""
     text = io.StringIO()
-    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-    writer.writerows(map(guard, row) for row in rows)
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
     return text.getvalue()

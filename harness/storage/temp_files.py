@@ -21,7 +21,7 @@ class TempFile:
 
     def __init__(self, pieces: Iterable[bytes] = (), folder: Path | None = None) -> None:
         self.path = Path(folder or tempfile.gettempdir(), f"harness-{uuid.uuid4().hex}")
-        weakref.finalize(self, self.path.unlink, missing_ok=True)
+        weakref.finalize(self, _delete, self.path, os.getpid())
         self._is_private = folder is None  # all users share the system's temporary folder
         opener = partial(os.open, mode=0o600 if self._is_private else 0o666)
         with open(self.path, "xb", 2**20, opener=opener) as file:
@@ -72,6 +72,11 @@ class TempFile:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return TempFile, ([self.read()],)
+
+
+def _delete(path: Path, owner: int) -> None:
+    if os.getpid() == owner:  # a forked child's exit must leave its parent's files
+        path.unlink(missing_ok=True)
 
 
 def _link_or_copy(source: Path, target: Path) -> None:

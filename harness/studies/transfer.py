@@ -135,6 +135,8 @@ class Transfer(Study):
                 f"There is no current model {abbreviate(unknown)}. There are: {known}."
             )
         saved = {name: _saved_model(experiment.workspace.root / model_file(name)) for name in names}
+        for model, _ in saved.values():  # so that no download is needed
+            reviews.documents.collection.resources.copies.update(model.resources.copies)
         tasks = [_task(name, model, reviews) for name, model in saved.items()]
         with experiment.evaluating(tasks) as finished:
             outcomes = {outcome.task.spec.name: outcome for outcome in finished}

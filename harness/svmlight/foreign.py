@@ -1,6 +1,7 @@
 """Reads example files that other tools wrote, and checks them for SVMlight's pitfalls."""
 
 import re
+import string
 from collections.abc import Sequence
 from typing import NamedTuple, NoReturn
 
@@ -9,12 +10,15 @@ import scipy
 
 from harness.arrays import Array, Sparse, offsets
 from harness.errors import HarnessError, abbreviate
-from harness.svmlight.examples import HIGHEST_ID, LARGEST_VALUE, OTHER_FIELDS
+from harness.svmlight.examples import HIGHEST_ID, LARGEST_VALUE
 
 _NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _PAIR = re.compile(rf"[0-9]+:{_NUMBER}")
-_VECTOR = re.compile(rf"\s*(?:(?>{_PAIR.pattern})(?:\s+|\Z))*+")
-_OTHER_FIELD = re.compile(rf"(?<!\S)(?:{'|'.join(OTHER_FIELDS)}){_NUMBER}(?!\S)")
+_VECTOR = re.compile(rf"\s*(?:(?>{_PAIR.pattern})(?:\s+|\Z))*+", re.ASCII)
+_OTHER_FIELD = re.compile(
+    rf"(?<!\S)(?:qid:[-+]?[0-9]+|sid:\+?0*[1-9][0-9]*|cost:{_NUMBER})(?!\S)", re.ASCII
+)
+_CELL = re.compile(r"\S+", re.ASCII)  # SVMlight knows only ASCII's white space
 _LOOSE_PAIRS = re.compile(r"\s*\S+(?:\s+(?:-?\d+|qid|sid|cost):\S*)++\s*")
 
 
@@ -53,17 +57,18 @@ def read_foreign(data: bytes, name: str) -> ForeignFile:
         warnings.append(f"line {len(physical)} has no final newline, so it may be cut in two")
     lines, blank = [], []
     for number, line in enumerate(physical, 1):
-        cells = line.partition("#")[0].split(None, 1)
-        if not cells and not line.startswith("#"):
+        example = line.partition("#")[0]
+        first = _CELL.search(example)
+        if not first and not line.startswith("#"):
             blank.append(number)
-        elif cells:
-            label, vector = cells[0], "".join(cells[1:])
+        elif first:
+            label, vector = first[0], example[first.end() :]
             if not re.fullmatch(_NUMBER, label):
                 _refuse(f"{name}, line {number}", f"the label {label[:20]!r} is no number")
             has_cost = "cost:" in vector
             if has_cost or "id:" in vector:
                 vector = _OTHER_FIELD.sub("", vector)
-            lines.append(Line(number, label, vector.strip(), has_cost))
+            lines.append(Line(number, label, vector.strip(string.whitespace), has_cost))
     if blank:
         warnings.append(
             f"line {abbreviate(blank)} is blank or an indented comment, which stops training and "
@@ -80,8 +85,8 @@ def parse_vectors(vectors: Sequence[str], places: Sequence[str]) -> Sparse:
     """A row for each text such as `1:0.5 7:1`, with a column for each id. Mistakes name a place."""
     for vector, place in zip(vectors, places):
         if not _VECTOR.fullmatch(vector):
-            odd = next(cell for cell in vector.split() if not _PAIR.fullmatch(cell))
-            _refuse(place, f"{odd[:40]!r} is not id:value, with a finite number such as 0.5")
+            odd = next(cell for cell in _CELL.findall(vector) if not _PAIR.fullmatch(cell))
+            _refuse(place, f"{odd[:40]!r} {_why_no_pair(odd)}")
     numbers = np.fromstring(" ".join(vectors).replace(":", " ").strip(), sep=" ")
     ids, values = numbers[::2], numbers[1::2]
     bounds = offsets([vector.count(":") for vector in vectors])
@@ -98,6 +103,14 @@ def parse_vectors(vectors: Sequence[str], places: Sequence[str]) -> Sparse:
             _refuse(places[int(np.searchsorted(bounds, is_wrong.argmax(), "right")) - 1], problem)
     shape = len(vectors), int(ids.max(initial=0)) + 1
     return scipy.sparse.csr_array((values.astype(np.float32), ids.astype(np.int32), bounds), shape)
+
+
+def _why_no_pair(cell: str) -> str:
+    if any(map(str.isspace, cell)):
+        return "has a no-break space, or another that is not plain"
+    if cell.startswith(("qid:", "sid:")):
+        return "needs a whole number, and for sid one above 0"
+    return "is not id:value, with a finite number such as 0.5"
 
 
 def training_pitfalls(file: ForeignFile, name: str) -> list[str]:

@@ -15,7 +15,8 @@ from harness.sparse import product, row_batches, weighted_sum
 
 _HEADER_LINES = 11
 _POLYNOMIAL, _RBF = 1, 2
-_VALUES_AT_ONCE = 2**22
+_VALUES_AT_ONCE = 2**20
+_NUDGE = 1e-7  # about the relative error of single precision
 
 
 class Hyperplane(NamedTuple):
@@ -55,33 +56,39 @@ class Expansion(NamedTuple):
 
     def scores(self, matrix: Sparse) -> Array:
         """A score for each row."""
-        sums = [values @ self.multipliers for values in self._kernel_values(matrix)]
+        sums = [self._kernel(*own) @ self.multipliers for own in self._products(matrix)]
         return np.asarray(np.concatenate(sums) + self.bias)
 
     def magnitudes(self, matrix: Sparse) -> Array:
-        """For each row, the sum of the absolute terms of its score. It bounds rounding error."""
-        sums = [abs(values) @ abs(self.multipliers) for values in self._kernel_values(matrix)]
+        """For each row, a bound on what its score is made of, and so on its rounding error.
+
+        SVMlight holds dot products in single precision, and the kernel may magnify their errors.
+        """
+        sums = []
+        for products, squares in self._products(matrix):
+            values = self._kernel(products, squares)
+            nudged = self._kernel(products + _NUDGE * squares, squares)
+            sums.append((abs(values) + abs(nudged - values) / _NUDGE) @ abs(self.multipliers))
         return np.asarray(np.concatenate(sums) + abs(self.bias))
 
-    def _kernel_values(self, matrix: Sparse) -> Iterator[Array]:
-        """The kernel's value for some rows at a time, with each support vector."""
-        kind, degree, gamma, scale, constant = self.kernel
+    def _products(self, matrix: Sparse) -> Iterator[tuple[Array, Array]]:
+        """For some rows at a time and each support vector: a · b, and |a|² + |b|²."""
         vectors = self.vectors.astype(float)
         by_feature, own_squares = vectors.T.tocsr(), vectors.power(2).sum(axis=1)
-        step = _VALUES_AT_ONCE // len(self.multipliers) + 1
-        pace = Pace("Computing the kernel")
+        step, pace = _VALUES_AT_ONCE // len(self.multipliers) + 1, Pace("Computing the kernel")
         for start in range(0, matrix.shape[0], step):
             cancellation.check()
             pace.report(start / matrix.shape[0])
             rows = matrix[start : start + step].astype(float)
-            products = (rows @ by_feature).toarray()
-            if kind == _POLYNOMIAL:
-                yield (scale * products + constant) ** degree
-            elif kind == _RBF:
-                squares = rows.power(2).sum(axis=1)[:, None]
-                yield np.exp(-gamma * (own_squares - 2 * products + squares))
-            else:
-                yield np.tanh(scale * products + constant)
+            yield (rows @ by_feature).toarray(), rows.power(2).sum(axis=1)[:, None] + own_squares
+
+    def _kernel(self, products: Array, squares: Array) -> Array:
+        kind, degree, gamma, scale, constant = self.kernel
+        if kind == _POLYNOMIAL:
+            return np.asarray((scale * products + constant) ** degree)
+        if kind == _RBF:
+            return np.asarray(np.exp(-gamma * (squares - 2 * products)))
+        return np.asarray(np.tanh(scale * products + constant))
 
 
 Function = Hyperplane | Expansion
@@ -112,14 +119,15 @@ class Solution(NamedTuple):
         supporting = np.flatnonzero(self.multipliers)
         return Expansion(self.kernel, matrix[supporting], self.multipliers[supporting], self.bias)
 
-    def hyperplane(self, matrix: Sparse, scale: float = 1) -> Hyperplane:
-        """The model as a weight vector, for a kernel that is a scaled dot product."""
-        return Hyperplane(scale * weighted_sum(matrix, self.multipliers), self.bias)
+    def hyperplane(self, matrix: Sparse) -> Hyperplane:
+        """The model as a weight vector, for the linear kernel."""
+        return Hyperplane(weighted_sum(matrix, self.multipliers), self.bias)
 
 
 def read_model(lines: Iterator[bytes], names: Sequence[str]) -> Solution:
-    """Read a model of examples with these names. Raises ValueError if it is cut or not finite.
+    """Read a model of examples with these names. Raises ValueError if it is cut short.
 
+    It raises ArithmeticError for a whole model that is useless.
     Each support vector ends in its example's name, so its features need not be parsed again.
     """
     header = list(islice(lines, _HEADER_LINES))
@@ -137,9 +145,9 @@ def read_model(lines: Iterator[bytes], names: Sequence[str]) -> Solution:
     if len(values) != promised:
         raise ValueError(f"it has {len(values)} of its {promised} support vectors")
     if not values:
-        raise ValueError("it has no support vectors")
+        raise ArithmeticError("it has no support vectors")
     multipliers = np.zeros(len(names))
     np.add.at(multipliers, supporting, values)  # in regression, an example may stand twice
     if not (math.isfinite(threshold) and np.isfinite(multipliers).all()):
-        raise ValueError("its numbers are not finite")
+        raise ArithmeticError("its numbers are not finite")
     return Solution(kernel, multipliers, -threshold)

@@ -16,12 +16,12 @@ from harness.arrays import Array, Sparse, distinct
 from harness.errors import NoConvergence
 from harness.parallel import cancellation
 from harness.parallel.threads import map_in_order
-from harness.sparse import squared_lengths
+from harness.sparse import squared_lengths, weighted_sum
 from harness.storage.temp_files import TempFile, move_to_disk
 from harness.svmlight import process
 from harness.svmlight.examples import canonical, format_examples, relabelled
-from harness.svmlight.model import Function, Solution, read_model
-from harness.svmlight.options import CLASSIFY, START, TRAINING, Signed
+from harness.svmlight.model import Function, Hyperplane, Solution, read_model
+from harness.svmlight.options import CLASSIFY, START, TRAINING, LearnOptions, Signed
 from harness.svmlight.problem import HUGE_FROM_VALUES, Problem
 from harness.svmlight.process import Patience, RunLocation, SVMLightError, SVMLightGaveUp
 from harness.svmlight.warm_start import format_alphas, gets_start, is_optimal
@@ -49,6 +49,13 @@ class Trained(NamedTuple):
     command: list[str]
     inputs: dict[str, TempFile]  # the files that the command read, as far as they are still at hand
 
+    def in_simplest_form(self, options: LearnOptions) -> Function:
+        """Its function. For linear options that is a hyperplane, even if a kernel stood in."""
+        if options.kernel != "linear" or isinstance(self.function, Hyperplane):
+            return self.function
+        kernel, vectors, multipliers, bias = self.function
+        return Hyperplane(kernel.scale * weighted_sum(vectors, multipliers), bias)
+
 
 class Unlabelled(NamedTuple):
     """Examples to score, and the same in files: one for each `svm_classify` that shares them."""
@@ -75,7 +82,7 @@ class SVMLight:
         """Train a model for each of some problems that differ only in their labels.
 
         `starts` are their optimal alphas, if those are known. `meanwhile` runs on an idle core.
-        Only the first model keeps its training file. A linear one comes as a hyperplane.
+        Only the first model keeps its training file.
         """
         matrix, labels, names, *_, costs = problems[0]
         first = self.as_file(format_examples(matrix, labels, names, costs))
@@ -198,8 +205,9 @@ class SVMLight:
         c = None if options.c is None else options.c / scale
         options = replace(options, c=c, kernel="poly", degree=1, gamma=scale, coef0=Signed(1))
         model, solution = self._solve(problem._replace(options=options), file, _WITH_A_KERNEL)
-        hyperplane = solution.hyperplane(problem.matrix, scale)
-        return Trained(model, hyperplane, options.command(), {TRAINING: file})
+        return Trained(
+            model, solution.expansion(problem.matrix), options.command(), {TRAINING: file}
+        )
 
     def _solve(
         self, problem: Problem, file: TempFile, patience: Patience
@@ -243,8 +251,14 @@ def _solution(
     try:
         with model.open() as lines:
             return model, read_model(lines, names)
+    except ArithmeticError as error:
+        problem = (
+            f"found no solution: {error}. Either the values overflowed, or the kernel is no dot "
+            "product, as poly with coef0 below 0 and sigmoid may not be. Give c, or another kernel"
+        )
+        raise SVMLightGaveUp(command, problem, printed) from error
     except (ValueError, LookupError) as error:
-        problem = f"left a broken model, as on a full disk or after an overflow: {error}"
+        problem = f"left a broken model, as on a full disk: {error}"
         raise SVMLightError(command, problem, printed) from error
 
 

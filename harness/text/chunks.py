@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ import pyarrow.compute as pc
 
 from harness.arrays import Array, offsets, spread
 from harness.parallel.threads import map_in_order
+from harness.text.batches import batches_of
 from harness.text.markup import as_tagged, plain
 
 LINE_END = "\0"  # a chunk of its own, after each line
@@ -32,15 +32,13 @@ class Chunks(NamedTuple):
 
 def cut_into_chunks(texts: Sequence[str], threads: int = 1) -> Chunks:
     """Normalise and cut some texts."""
-    ends = np.cumsum(list(map(len, texts)))
-    cuts = np.searchsorted(ends, np.arange(0, ends[-1] if len(ends) else 0, _CHARACTERS_AT_ONCE))
-    batches = [texts[start:end] for start, end in pairwise([*sorted({0, *cuts.tolist()}), None])]
+    batches = [batch for _, batch in batches_of(texts, _CHARACTERS_AT_ONCE)] or [[]]
     masks, plain_batches, tagged_batches = zip(*map_in_order(_cut_batch, batches, threads))
     has_tags = np.concatenate(masks)
     ids, sizes, plain_chunks = _joined(plain_batches)
     if not has_tags.any():
         return Chunks(ids, offsets(sizes), plain_chunks, [])
-    tagged_ids, tagged_sizes, tagged_chunks = _joined(tagged_batches)
+    tagged_ids, tagged_sizes, tagged_chunks = _joined(list(filter(None, tagged_batches)))
     bounds = offsets(_interleaved(has_tags, tagged_sizes, sizes))
     ids = _interleaved(spread(has_tags, bounds), tagged_ids + len(plain_chunks), ids)
     return Chunks(ids, bounds, plain_chunks, tagged_chunks)
@@ -53,12 +51,17 @@ class _Batch(NamedTuple):
     sizes: Array  # each text's number of chunks
 
 
-def _cut_batch(texts: Sequence[str]) -> tuple[Array, _Batch, _Batch]:
+def _cut_batch(texts: Sequence[str]) -> tuple[Array, _Batch, _Batch | None]:
     """A mask of the texts that have tags, the chunks of the others, and the chunks of those."""
     texts = list(map(plain, texts))
     tagged = list(map(as_tagged, texts))
-    others = [text.lower() for text, with_tags in zip(texts, tagged) if not with_tags]
-    return np.fromiter(map(bool, tagged), bool), _cut(others), _cut(list(filter(None, tagged)))
+    others = [text.lower() for text, own in zip(texts, tagged) if not own]
+    with_tags = list(filter(None, tagged))
+    return (
+        np.fromiter(map(bool, tagged), bool),
+        _cut(others),
+        _cut(with_tags) if with_tags else None,
+    )
 
 
 def _cut(texts: list[str]) -> _Batch:

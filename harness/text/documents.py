@@ -10,6 +10,7 @@ import numpy as np
 
 from harness import limits
 from harness.arrays import Array
+from harness.downloads.resources import Resources
 from harness.errors import HarnessError
 from harness.parallel.memo import Memo
 from harness.parallel.processes import cores
@@ -20,7 +21,7 @@ from harness.text.tokens import Column, Tokens, number, numbering
 
 T = TypeVar("T")
 
-_CHARACTERS_AT_ONCE, _LARGE_FROM_CHARACTERS = 2**19, 2**23
+_CHARACTERS_AT_ONCE, _LARGE_FROM_CHARACTERS = 2**17, 2**23
 
 
 @dataclass(eq=False)
@@ -33,6 +34,7 @@ class Collection:
     ids: Sequence[str]
     texts: Sequence[str]
     cuts_scripts: bool = True  # as `tokenise` takes it
+    resources: Resources = field(default_factory=Resources)  # those of a saved model, if any
     threads: int = 1  # that may work on its features at once
     has_forgotten: bool = False  # some of what it had computed
     _memo: Memo = field(default_factory=Memo)
@@ -90,10 +92,10 @@ class Collection:
     def _tag(self) -> Column:
         tokens, given = self._tokenised()
         if given is None:
-            return tagger.tag(tokens)
+            return tagger.tag(tokens, self.resources)
         if given.ids.all():
             return given
-        guessed, names = tagger.tag(tokens), numbering(*given.names)
+        guessed, names = tagger.tag(tokens, self.resources), numbering(*given.names)
         ids = np.where(given.ids, given.ids, number(guessed.names, names).take(guessed.ids))
         return Column(list(names), ids)
 
@@ -112,6 +114,7 @@ class Documents:
         ids: Sequence[str] | None = None,
         cuts_scripts: bool = True,
         kind: type[Collection] = Collection,
+        resources: Resources | None = None,
     ) -> "Documents":
         """All of a new collection of these texts. Their ids are by default 1, 2 and so on."""
         ids = [str(n) for n in range(1, len(texts) + 1)] if ids is None else ids
@@ -121,7 +124,7 @@ class Documents:
                     f"Review {name} has {len(text):,} characters; "
                     f"the limit is {limits.REVIEW_CHARACTERS:,}."
                 )
-        return cls(kind(ids, texts, cuts_scripts), np.arange(len(texts)))
+        return cls(kind(ids, texts, cuts_scripts, resources or Resources()), np.arange(len(texts)))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -135,7 +138,7 @@ class Documents:
     def apart(self) -> Collection:
         """A new collection of only these documents. It reuses their tags if those are known."""
         whole = self.collection
-        part = type(whole)(self.ids, self.texts, whole.cuts_scripts)
+        part = type(whole)(self.ids, self.texts, whole.cuts_scripts, whole.resources)
         if tags := whole._memo.values.get("tags"):
             own = tags.ids[whole.tokens.places_of(self.rows)]
             part.cached("tags", lambda: Column(tags.names, own))
@@ -143,9 +146,19 @@ class Documents:
 
     def batches(self) -> list["Documents"]:
         """The documents in runs that are small enough to vectorise at once."""
+        if len(self) < 2:
+            return [self]
         ends = np.cumsum(self.lengths)
-        cuts = np.searchsorted(ends, np.arange(0, self.lengths.sum(), _CHARACTERS_AT_ONCE))
+        cuts = np.searchsorted(ends, np.arange(0, ends[-1], _CHARACTERS_AT_ONCE))
         return [self[start:end] for start, end in pairwise([*sorted({0, *cuts.tolist()}), None])]
+
+    @property
+    def are_empty(self) -> Array:
+        """A mask of the texts that have no token."""
+        if not self.collection.holds_text:
+            return np.zeros(len(self), bool)
+        bounds = self.collection.tokens.documents
+        return np.asarray(bounds[self.rows] == bounds[self.rows + 1])
 
     @property
     def is_large(self) -> bool:

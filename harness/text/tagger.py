@@ -6,11 +6,13 @@ from itertools import pairwise, repeat
 from pathlib import Path
 
 import numpy as np
+import scipy
 
 from harness import arrays
-from harness.arrays import Array, Arrays, run_starts, spread
+from harness.arrays import Array, Arrays, nest, run_starts, spread, unnest
 from harness.downloads.fetch import fetch
 from harness.downloads.pins import TAGGER
+from harness.downloads.resources import Resource, Resources
 from harness.storage.cache import Cache, cache_folder
 from harness.storage.hashing import digest
 from harness.text.tokens import Column, Tokens
@@ -21,13 +23,13 @@ _UNDECIDED = -1
 _AT_ONCE = 2048  # tokens; their scores then fit in the processor's cache
 
 
-def tag(tokens: Tokens) -> Column:
+def tag(tokens: Tokens, resources: Resources) -> Column:
     """Each token's part of speech.
 
     A tag depends on the two before it, unless the word has only one tag. So tokens form short
     chains between such words, and each step takes one from every chain.
     """
-    scorer = _Scorer(_weights(), tokens.words.names)
+    scorer = _Scorer(resources.get(perceptron), tokens.words.names)
     sentences = np.arange(len(tokens.sentences) - 1, dtype=np.int32)
     # Each sentence gets two places of padding on either side.
     places = np.arange(len(tokens), dtype=np.int32) + spread(4 * sentences + 2, tokens.sentences)
@@ -49,41 +51,62 @@ def tag(tokens: Tokens) -> Column:
     return Column(scorer.tags, tags[places])
 
 
-class _Scorer:
-    """The perceptron's weights, with each word's features summed in advance for one corpus."""
+class _Perceptron:
+    """The perceptron's weights, with a row for each feature and a column for each tag."""
 
-    def __init__(self, stored: Arrays, words: list[str]) -> None:
+    def __init__(self, stored: Arrays) -> None:
         self.tags = arrays.to_words(stored["tags"])
-        self._weights = stored["weights"]
-        self._features = {name: n for n, name in enumerate(arrays.to_words(stored["features"]), 1)}
+        self.weights = arrays.to_sparse(unnest("weights", stored), len(self.tags)).toarray()
+        self.paired_rows = stored["paired_rows"]
+        self.paired_forms = _numbered_from_1(stored["paired_forms"])
+        self.fixed = dict(
+            zip(arrays.to_words(stored["fixed_words"]), stored["fixed_tags"].tolist())
+        )
+        self._features = _numbered_from_1(stored["features"])
         history = [*self.tags, *_BEFORE]
-        fixed = dict(zip(arrays.to_words(stored["fixed_words"]), stored["fixed_tags"].tolist()))
-        # NLTK counts -START- as the nearer tag, though as the farther word.
-        padding_tags = [len(history) - 1, len(history) - 2, 0, 0]
-        self.fixed_tags = np.array(
-            [*map(fixed.get, words, repeat(_UNDECIDED)), *padding_tags], "i1"
-        )
-
-        forms = [*map(_normal_form, words), *_BEFORE, *_AFTER]
-        endings = [form[-3:] for form in forms]
-        self._own = self._sum(
-            ("i word", forms[: len(words)]),
-            ("i suffix", [word[-3:] for word in words]),
-            ("i pref1", [word[:1] for word in words]),
-        )
-        self._previous = self._sum(("i-1 word", forms), ("i-1 suffix", endings))
-        self._next = self._sum(("i+1 word", forms), ("i+1 suffix", endings))
-        self._second_previous = self._rows("i-2 word", forms)
-        self._second_next = self._rows("i+2 word", forms)
         pairs = [(nearer, farther) for nearer in history for farther in history]
-        self._history = self._weights[self._features["bias"]] + self._sum(
+        self.history = self.weights[self._features["bias"]] + self.sum(
             ("i-1 tag", [nearer for nearer, _ in pairs]),
             ("i-2 tag", [farther for _, farther in pairs]),
             ("i tag+i-2 tag", map(" ".join, pairs)),
         )
-        paired = {form: n for n, form in enumerate(arrays.to_words(stored["paired_forms"]), 1)}
-        self._paired_form = np.fromiter(map(paired.get, forms, repeat(0)), np.intp)
-        self._paired_rows = stored["paired_rows"]
+
+    def rows(self, template: str, values: Iterable[str]) -> Array:
+        names = map(f"{template} ".__add__, values)
+        return np.fromiter(map(self._features.get, names, repeat(0)), np.intp)
+
+    def sum(self, *features: tuple[str, Iterable[str]]) -> Array:
+        first, *others = (self.rows(*feature) for feature in features)
+        total: Array = self.weights.take(first, 0)
+        for rows in others:
+            total += self.weights.take(rows, 0)
+        return total
+
+
+class _Scorer:
+    """A perceptron with each word's features summed in advance, for one corpus."""
+
+    def __init__(self, model: _Perceptron, words: list[str]) -> None:
+        self.tags, self._weights, self._history = model.tags, model.weights, model.history
+        # NLTK counts -START- as the nearer tag, though as the farther word.
+        padding_tags = [len(self.tags) + 1, len(self.tags), 0, 0]
+        self.fixed_tags = np.array(
+            [*map(model.fixed.get, words, repeat(_UNDECIDED)), *padding_tags], "i1"
+        )
+
+        forms = [*map(_normal_form, words), *_BEFORE, *_AFTER]
+        endings = [form[-3:] for form in forms]
+        self._own = model.sum(
+            ("i word", forms[: len(words)]),
+            ("i suffix", [word[-3:] for word in words]),
+            ("i pref1", [word[:1] for word in words]),
+        )
+        self._previous = model.sum(("i-1 word", forms), ("i-1 suffix", endings))
+        self._next = model.sum(("i+1 word", forms), ("i+1 suffix", endings))
+        self._second_previous = model.rows("i-2 word", forms)
+        self._second_next = model.rows("i+2 word", forms)
+        self._paired_form = np.fromiter(map(model.paired_forms.get, forms, repeat(0)), np.intp)
+        self._paired_rows = model.paired_rows
 
     def best_tags(self, words: Array, tags: Array, places: Array) -> Array:
         word, previous_tag = words[places], tags[places - 1].astype(np.intp)
@@ -96,16 +119,9 @@ class _Scorer:
         scores += self._weights.take(self._paired_rows[self._paired_form[word], previous_tag], 0)
         return np.asarray(scores.argmax(axis=1))
 
-    def _rows(self, template: str, values: Iterable[str]) -> Array:
-        names = map(f"{template} ".__add__, values)
-        return np.fromiter(map(self._features.get, names, repeat(0)), np.intp)
 
-    def _sum(self, *features: tuple[str, Iterable[str]]) -> Array:
-        first, *others = (self._rows(*feature) for feature in features)
-        total = self._weights.take(first, 0)
-        for rows in others:
-            total += self._weights.take(rows, 0)
-        return total
+def _numbered_from_1(words: Array) -> dict[str, int]:
+    return {word: n for n, word in enumerate(arrays.to_words(words), 1)}
 
 
 def _normal_form(word: str) -> str:
@@ -116,7 +132,7 @@ def _normal_form(word: str) -> str:
     return word
 
 
-def _weights() -> Arrays:
+def _to_arrays() -> Arrays:
     key = digest(TAGGER.digest, Path(__file__).read_bytes())
     return Cache(cache_folder() / "tagger").remember(key, _convert)
 
@@ -139,9 +155,12 @@ def _convert() -> Arrays:
     return {
         "tags": arrays.from_words(tags),
         "features": arrays.from_words(features),
-        "weights": weights,
+        **nest("weights", arrays.from_sparse(scipy.sparse.csr_array(weights))),
         "fixed_words": arrays.from_words(fixed),
         "fixed_tags": np.array([columns[name] for name in fixed.values()]),
         "paired_forms": arrays.from_words(paired),
         "paired_rows": np.array([[0] * len(columns), *paired.values()], np.int32),
     }
+
+
+perceptron = Resource(TAGGER, _to_arrays, _Perceptron)

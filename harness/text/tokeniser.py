@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.arrays import Array, Sparse, distinct, from_words, offsets, to_words
+from harness.arrays import Array, distinct, from_words, offsets, to_words
 from harness.parallel.processes import shares, side_by_side
 from harness.parallel.threads import map_in_order
-from harness.sparse import from_rows, row_ranges
+from harness.sparse import Rows, row_ranges
 from harness.text.chunks import LINE_END, Chunks, cut_into_chunks
 from harness.text.markup import word_and_tag
 from harness.text.tokens import Column, Tokens, number, numbering
@@ -66,7 +66,7 @@ class _Pieces(NamedTuple):
     tags: list[str]
     # A row for each chunk, so that scipy copies them in one pass. A column is a word's number,
     # or below 0 for a mark, and a value is a tag's number.
-    rows: Sparse
+    rows: Rows
     votes: Array  # 1 if a chunk suggests raw text, and -1 if text that is tokenised already
 
 
@@ -92,7 +92,7 @@ def _pieces_of(chunks: Chunks, cuts_scripts: bool, jobs: int) -> _Pieces:
     piece_tags = piece_tags.astype(np.min_scalar_type(-len(tags)))
     # Made anew, the strings lie in memory in their order, which speeds up every pass over them.
     names = to_words(from_words(column.names))
-    return _Pieces(names, list(tags), from_rows(piece_tags, pieces, offsets(sizes), 1), votes)
+    return _Pieces(names, list(tags), Rows(piece_tags, pieces, offsets(sizes), 1), votes)
 
 
 def _split(chunks: list[str], cuts_scripts: bool) -> Column:

@@ -1,6 +1,9 @@
 import pickle
+import subprocess
+import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.sparse import csr_array
 from sklearn.datasets import load_breast_cancer, load_iris
@@ -11,8 +14,8 @@ from sklearn.preprocessing import normalize, scale
 from sklearn.svm import SVC, LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from harness import SVMLightClassifier
-from tests.support import toy_reviews
+from harness import HarnessError, SVMLightClassifier
+from tests.support import PROJECT, toy_reviews
 
 
 def test_in_a_pipeline_and_a_grid_search():
@@ -31,7 +34,7 @@ def test_unused_features_never_reach_svmlight():
     used = np.unique(hashed.indices)
     narrow = csr_array((hashed.data, np.searchsorted(used, hashed.indices), hashed.indptr))
     wide_svm, narrow_svm = (SVMLightClassifier().fit(X, labels) for X in (hashed, narrow))
-    assert wide_svm.trained_[0].model.read() == narrow_svm.trained_[0].model.read()
+    assert wide_svm.svmlight_models_[0][0] == narrow_svm.svmlight_models_[0][0]
     assert np.array_equal(wide_svm.coef_[0, used], narrow_svm.coef_[0])
     unseen = HashingVectorizer(n_features=2**28).transform(["superb and unheard-of", "unheard-of"])
     assert wide_svm.decision_function(unseen)[1] == pytest.approx(wide_svm.intercept_[0])
@@ -85,3 +88,41 @@ def test_the_unbiased_hyperplane_is_liblinears():
     theirs = LinearSVC(loss="hinge", fit_intercept=False, tol=1e-8, max_iter=10**6).fit(X, Y)
     assert ours.intercept_ == 0
     assert ours.coef_ == pytest.approx(theirs.coef_, abs=0.01)
+
+
+def test_one_unscaled_column_passes_the_check_of_its_scores():
+    radius = CANCER.data[:, :1]
+    ours, theirs = (kind(C=1, kernel="linear").fit(radius, Y) for kind in (SVMLightClassifier, SVC))
+    assert ours.decision_function(radius) == pytest.approx(
+        theirs.decision_function(radius), abs=0.05
+    )
+
+
+@pytest.mark.parametrize("solver", ["svmlight", "builtin"])
+@pytest.mark.parametrize(("dtype", "value"), [(bool, 1), (np.uint8, 200), (np.int8, 100)])
+def test_booleans_and_small_integers_are_numbers(solver, dtype, value):
+    dummies = pd.get_dummies(pd.DataFrame(X[:, :3] > 0).astype(str)) * value
+    ours, expected = (
+        SVMLightClassifier(solver=solver).fit(table, Y).decision_function(table)
+        for table in (dummies.astype(dtype), dummies.astype(float))
+    )
+    assert ours == pytest.approx(expected)
+    assert np.mean((ours > 0) == Y) > 0.8
+
+
+def test_a_forked_childs_exit_leaves_the_fitted_model():
+    code = """
+import os, sys, harness
+svm = harness.SVMLightClassifier().fit([[0, 1], [1, 0]], ["a", "b"])
+if not os.fork():
+    sys.exit()
+os.wait()
+print(*svm.predict([[0, 2], [2, 0]]))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=PROJECT) == b"a b\n"
+
+
+def test_a_kernel_with_no_solution_is_not_blamed_on_the_disk():
+    with pytest.raises(HarnessError, match="kernel is no dot product") as raised:
+        SVMLightClassifier(kernel="poly", degree=2, coef0=-1).fit(X, Y)
+    assert "disk" not in str(raised.value)

@@ -94,3 +94,33 @@ def test_any_two_labels_and_a_file_for_predict(cli, name, classes, positive, sai
     assert classifier.classes_[int(classifier.decision_function([GOOD])[0] > 0)] == classes[0]
     classifier.save("model.npz")
     assert f"1,{said}," in cli("predict", "-", "--model", "model.npz", stdin=GOOD.encode()).out
+
+
+@pytest.mark.parametrize("positive", ["fresh", "rotten"])
+def test_explanations_add_up_to_the_decision_function(positive):
+    labels = FRAME.label.map({"pos": "fresh", "neg": "rotten"})
+    classifier = TextClassifier("unigrams", positive, jobs=-1).fit(FRAME.text, labels)
+    [reasons], (score, bias) = (
+        classifier.explain([GOOD], 99),
+        classifier.decision_function([GOOD, ""]),
+    )
+    assert sum(amount for _, amount in reasons) + bias == pytest.approx(score)
+    assert dict(reasons)["superb"] < 0  # scikit-learn's scores are for the second class, rotten
+
+
+@pytest.mark.parametrize("name", ["unigrams:c=1", "optimized", "nb", "me", "perceptron"])
+def test_a_texts_weight(name):
+    texts, labels = [*FRAME.text, *["zzz"] * 8], [*FRAME.label, *["pos", "neg"] * 4]
+
+    def fitted(positive_weight, negative_weight):
+        weights = [1] * len(FRAME) + [positive_weight, negative_weight] * 4
+        return TextClassifier(name).fit(texts, labels, sample_weight=weights)
+
+    assert [fitted(9, 1).predict(["zzz"]), fitted(1, 9).predict(["zzz"])] == [["pos"], ["neg"]]
+    without = TextClassifier(name).fit(FRAME.text, FRAME.label).decision_function(texts)
+    assert fitted(0, 0).decision_function(texts) == pytest.approx(without, abs=0.01)
+
+
+def test_weights_that_would_be_ignored_are_refused():
+    with pytest.raises(HarnessError, match="takes no sample_weight"):
+        TextClassifier("knn").fit(FRAME.text, FRAME.label, sample_weight=[1] * len(FRAME))

@@ -144,9 +144,7 @@ def test_it_says_what_it_read_and_which_texts_it_knows_nothing_of(cli, trained):
     Path("a.csv").write_text(f'id,text\na,"{GOOD}"\nb,qqq\nc,\n')
     said = cli("predict", "a.csv", "--workspace", trained).err
     assert said.index("texts in column 'text'") < said.index("Labelling")
-    assert (
-        "2 of 3 texts had no feature that the model knows, so the label says nothing: b, c" in said
-    )
+    assert "1 of 3 texts had no feature that the model knows, so the label says nothing: b." in said
 
 
 @pytest.mark.parametrize("form", ["in", "in.csv"])

@@ -55,10 +55,13 @@ def test_matrix_helpers_agree_with_dense_arrays(dense, chance):
     assert np.array_equal(sparse.product(matrix, np.arange(width)), dense @ np.arange(width))
     assert np.array_equal(sparse.weighted_sum(matrix, np.arange(rows)), np.arange(rows) @ dense)
 
+    parts = [sparse.Rows.of(matrix), sparse.Rows.of_dense(dense[::-1]), sparse.Rows.of(matrix)]
+    assert np.array_equal(sparse.joined(parts).csr.toarray(), np.c_[dense, dense[::-1], dense])
+
     chosen, new_columns = chance.sample(range(width), width // 2 + 1), np.full(width, -1, np.int32)
     new_columns[chosen] = range(len(chosen))
     moved, expected = (
-        sparse.renumbered(matrix, new_columns, len(chosen)),
+        sparse.renumbered(sparse.Rows.of(matrix), new_columns, len(chosen)),
         csr_array(dense[:, chosen]),
     )
     sparse.sort_rows(moved)

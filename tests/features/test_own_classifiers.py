@@ -73,7 +73,7 @@ def test_a_teacher_runs_no_code(own, cli):
             TABLE,
         ]
     assert not Path("loaded").exists()
-    assert b"chatter" not in Path("results/models/mine.npz").read_bytes()
+    assert b"print(" not in Path("results/models/mine.npz").read_bytes()
 
 
 def test_a_saved_model_needs_the_very_file(own, cli):

@@ -78,7 +78,7 @@ def test_the_paper_leaves_negation_out_of_bigrams():
 def test_counts_are_those_of_a_plain_loop(texts, length):
     counts = count(tokenise(texts)[0], length)
     vocabulary = counts.vocabulary(np.arange(len(counts.keys)))
-    matrix = counts.vectors(np.arange(len(texts)), vocabulary, as_counts=True).toarray()
+    matrix = counts.vectors(np.arange(len(texts)), vocabulary, as_counts=True).csr.toarray()
     for text, row in zip(texts, matrix):
         lines = [line.split() for line in text.split("\n")]
         runs = (w[n : n + length] for w in lines for n in range(len(w) - length + 1))

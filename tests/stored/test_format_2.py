@@ -19,7 +19,8 @@ EXPECTED = json.loads((STORED / "expected.json").read_text())
 def test_a_saved_model(name):
     model = harness.load_model(STORED / "models" / f"{name}.npz")
     texts, expected = EXPECTED["texts"], EXPECTED["models"][name]
-    assert model.predict(texts) == expected["labels"]
+    labels = [label if text else "" for text, label in zip(texts, expected["labels"])]
+    assert model.predict(texts) == labels  # an empty text keeps its score, but gets no label
     assert model.score(texts) == pytest.approx(np.array(expected["scores"]), abs=1e-4)
     assert model.predict_proba(texts) == pytest.approx(np.array(expected["chances"]), abs=1e-4)
 

@@ -66,6 +66,9 @@ def test_a_toy_with_other_learners_folds_and_an_unlabelled_test(cli):
         ("+1 1:-inf", "finite"),
         ("+1 1:1e20", "beyond"),
         ("+1 1:1 2", "'2' is not id:value"),
+        ("+1 1:1\u00a02:1", "no-break space"),
+        ("+1 1:1\u00a0", "no-break space"),
+        ("+1 qid:1.0 1:1", "whole number"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(cli, command, line, message):

@@ -28,7 +28,12 @@ class FittedLinear(Fitted):
         return np.asarray(np.concatenate(sums) + self.bias)
 
     def explain(self, documents: Documents, answers: Array, most: int) -> list[Reasons]:
-        matrix = self.features.transform(documents)
+        reasons: list[Reasons] = []
+        for matrix in self.features.batches(documents):
+            reasons += self._explain(matrix, answers[len(reasons) :][: matrix.shape[0]], most)
+        return reasons
+
+    def _explain(self, matrix: Sparse, answers: Array, most: int) -> list[Reasons]:
         contributions = self._contributions(matrix, shown_columns(answers, len(self.bias)))
         strongest = _largest(matrix, np.abs(contributions), most)
         columns = distinct(matrix.indices[np.concatenate(strongest)])

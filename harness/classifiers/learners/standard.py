@@ -17,6 +17,7 @@ class NaiveBayes(Linear):
     """Multinomial naive Bayes, with add-one smoothing."""
 
     libraries = ("scikit-learn",)
+    takes_weights = True
 
     def describe_learner(self) -> str:
         return "Multinomial naive Bayes on"
@@ -26,7 +27,9 @@ class NaiveBayes(Linear):
         if (matrix.data < 0).any():
             [name] = features.names(matrix.indices[matrix.data < 0][:1])
             raise HarnessError(f"Naive Bayes takes no values below 0, and {name!r} has one.")
-        model = MultinomialNB(alpha=1).fit(matrix.astype(float), training.reviews.labels)
+        model = MultinomialNB(alpha=1).fit(
+            matrix.astype(float), training.reviews.labels, sample_weight=training.reviews.weights
+        )
         logs, priors = model.feature_log_prob_, model.class_log_prior_
         if len(priors) == 2:
             return FittedLinear(
@@ -42,6 +45,7 @@ class MaximumEntropy(Linear):
     c: float = 0.1
 
     libraries = ("scikit-learn",)
+    takes_weights = True
 
     def describe_learner(self) -> str:
         return f"Maximum entropy (logistic regression, C = {self.c:g}) on"
@@ -54,7 +58,9 @@ class MaximumEntropy(Linear):
     def fit(self, training: Training) -> FittedLinear:
         features, matrix = self.vectorise(training)
         model = LogisticRegression(C=self.c, max_iter=2000)
-        model.fit(matrix.astype(float), training.reviews.labels)
+        model.fit(
+            matrix.astype(float), training.reviews.labels, sample_weight=training.reviews.weights
+        )
         return _as_linear(features, model)
 
 
@@ -66,6 +72,7 @@ class Perceptron(Linear):
     epochs: int = 10
 
     libraries = ("scikit-learn",)
+    takes_weights = True
 
     def describe_learner(self) -> str:
         return f"{'An averaged' if self.averaged else 'A'} perceptron on"
@@ -81,7 +88,7 @@ class Perceptron(Linear):
             tol=None,
             average=self.averaged,
             random_state=training.seed,
-        ).fit(matrix.astype(float), training.reviews.labels)
+        ).fit(matrix.astype(float), training.reviews.labels, sample_weight=training.reviews.weights)
         return _as_linear(features, model)
 
 

@@ -124,6 +124,7 @@ class Svm(Classifier):
     stack: bool = False  # of more than two classes, a logistic regression on the scores picks one
 
     reports_training_accuracy = False
+    takes_weights = True
     writes_feature_files = True
 
     @property
@@ -165,7 +166,7 @@ class Svm(Classifier):
             training.svmlight.executor.submit(builtin.load)  # while the vectors are made
         features, matrix = self.vectorise(training)
         labellings = reduction.labellings(reviews.labels)
-        binary = problems(matrix, labellings, reviews.documents.ids, options)
+        binary = problems(matrix, labellings, reviews.documents.ids, options, reviews.weights)
         threads = training.svmlight.processes
 
         if training.solver == BUILTIN:
@@ -195,7 +196,9 @@ class Svm(Classifier):
         starts = training.memo.values.get(self, ())  # from its trial, if it had one
         trained = svmlight.learn_each(binary, training.is_kept, starts, meanwhile)
         reduction = self.reduction(training.reviews.classes)
-        function = combined([one.function for one in trained], reduction.table)
+        function = combined(
+            [one.in_simplest_form(self.options) for one in trained], reduction.table
+        )
         return FittedSvm(features, _scorer(features, function), reduction, trained, written)
 
     def restore(self, arrays: Arrays, classes: Classes) -> Fitted:

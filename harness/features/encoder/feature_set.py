@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-import scipy
 
-from harness.arrays import Array, Arrays, Sparse, from_json, to_json
+from harness.arrays import Array, Arrays, from_json, to_json
 from harness.corpus.reviews import Reviews
 from harness.downloads.pins import SUBJECTIVITY, Pin
 from harness.features.base import FeatureSet
@@ -21,6 +20,7 @@ from harness.features.encoder.model_outputs import (
 )
 from harness.features.encoder.tuning_data import tuned_on
 from harness.features.sets.optimized import Optimized
+from harness.sparse import Rows
 from harness.text.documents import Collection, Documents
 
 _EMBEDDING_LENGTH = 3  # times that of a single verdict
@@ -118,8 +118,8 @@ class StandardisedOutputs:
     scale: Array
     totals: Array
 
-    def transform(self, documents: Documents) -> Sparse:
-        return scipy.sparse.csr_array(
+    def transform(self, documents: Documents) -> Rows:
+        return Rows.of_dense(
             ((self.outputs.of(documents) - self.mean) * self.scale).astype(np.float32)
         )
 
@@ -130,6 +130,9 @@ class StandardisedOutputs:
 
     def term(self, column: int) -> Term | None:
         return None
+
+    def load_pretrained(self) -> None:
+        self.outputs.reader()
 
     def to_arrays(self) -> Arrays:
         version = from_json(self.outputs.version)

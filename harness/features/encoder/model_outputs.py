@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -27,6 +27,9 @@ Sentences = tuple[list[str], Array]  # with how subjective each is
 
 DEFAULT_MODEL = "google/flan-t5-base"
 _PINNED = {DEFAULT_MODEL: "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"}
+if TYPE_CHECKING:
+    from harness.features.encoder.pretrained import Reader
+
 _PIECES_IN_A_BATCH = 512
 
 log = logging.getLogger(__name__)
@@ -74,13 +77,19 @@ class ModelOutputs:
             outputs |= self._read(unread, store)
         return [outputs[key] for key in keys]
 
-    def _read(self, texts: dict[str, Sentences], store: Cache) -> Arrays:
-        from harness.features.encoder import acceleration, pretrained
+    def reader(self) -> "Reader":
+        """The model, in the version that was trained with."""
+        from harness.features.encoder import pretrained
 
         folder = model_folder(self.model)
         if folder and model_version(self.model, None) != self.version:
             raise HarnessError(f"The folder {self.model} has changed since this model was trained.")
-        reader = pretrained.load(str(folder or self.model), self.version, folder is not None)
+        return pretrained.load(str(folder or self.model), self.version, folder is not None)
+
+    def _read(self, texts: dict[str, Sentences], store: Cache) -> Arrays:
+        from harness.features.encoder import acceleration
+
+        reader = self.reader()
         inputs = {key: reader.word_pieces(*texts[key], self.pieces, self.output) for key in texts}
 
         def read(keys: list[str]) -> Arrays:

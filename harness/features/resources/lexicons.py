@@ -2,11 +2,10 @@
 
 import math
 import re
-from functools import cache
 from pathlib import Path
 
-from harness.downloads.fetch import fetch
-from harness.downloads.pins import OPINION_LEXICON, VADER
+from harness.downloads.pins import OPINION_LEXICON, STOP_WORDS, VADER
+from harness.downloads.resources import of_files
 from harness.errors import HarnessError
 from harness.features.resources.word_lists import read_text
 from harness.reading.formats.decoding import split_lines
@@ -16,22 +15,23 @@ _SCORE = r"[-+]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _ENTRY = re.compile(rf'"?(.+?)"?\s*[\t ,;]\s*"?({_SCORE})"?')
 
 
-@cache
-def opinion_words() -> dict[str, int]:
-    """Hu and Liu's words, as +1 and -1."""
+def _parse_opinions(files: dict[str, bytes]) -> dict[str, int]:
     return {
         line.strip(): 1 if name.startswith("positive") else -1
-        for name, data in fetch(OPINION_LEXICON).items()
+        for name, data in files.items()
         for line in split_lines(data.decode("cp1252"))
         if line.strip() and not line.startswith(";")
     }
 
 
-@cache
-def vader_words() -> dict[str, float]:
-    """VADER's words, with their strengths."""
-    [data] = fetch(VADER).values()
+def _parse_vader(files: dict[str, bytes]) -> dict[str, float]:
+    [data] = files.values()
     return _parse(data.decode(), VADER.name)
+
+
+opinion_words = of_files(OPINION_LEXICON, _parse_opinions)  # Hu and Liu's, as +1 and -1
+vader_words = of_files(VADER, _parse_vader)  # with their strengths
+english_stop_words = of_files(STOP_WORDS, lambda files: set(files["english"].decode().split()))
 
 
 def read_word_list(path: Path) -> dict[str, float]:

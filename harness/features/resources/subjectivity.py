@@ -4,16 +4,16 @@ Naive Bayes learns this from their subjectivity corpus, which has no polarity la
 """
 
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 
-from harness.arrays import Array, Arrays
+from harness.arrays import Array, Arrays, look_up, nest, unnest
 from harness.downloads.fetch import fetch
 from harness.downloads.pins import SUBJECTIVITY
+from harness.downloads.resources import Resource
 from harness.features.counts import Vocabulary, count
 from harness.reading.formats.decoding import split_lines
-from harness.sparse import product
+from harness.sparse import row_sums
 from harness.storage.cache import Cache, cache_folder
 from harness.storage.hashing import code_version, digest
 from harness.text.documents import Collection
@@ -22,21 +22,23 @@ from harness.text.tokens import Tokens
 
 # Opinions come in runs, so each sentence also gets this much of its neighbours' scores.
 _NEIGHBOURS_SHARE = 0.6
+_LENGTHS = 1, 2  # of its terms
 
 
 def subjectivity(collection: Collection) -> Array:
     """For each sentence, a score that is above 0 if it reads as an opinion."""
-    return collection.cached("subjectivity", lambda: _score(collection.tokens))
+    return collection.cached("subjectivity", lambda: _score(collection))
 
 
-def _score(tokens: Tokens) -> Array:
+def _score(collection: Collection) -> Array:
+    tokens = collection.tokens
     by_sentence = replace(tokens, documents=tokens.sentences)
     own = np.zeros(len(tokens.sentences) - 1)
-    for length in (1, 2):
-        vocabulary, log_odds = _naive_bayes(length)
+    for length, (vocabulary, log_odds) in zip(_LENGTHS, collection.resources.get(naive_bayes)):
         counts = count(by_sentence, length)
-        weights = np.append(log_odds, 0).take(counts.places(vocabulary))
-        own += product(counts.matrix.sign(), weights)
+        places = counts.places(vocabulary)
+        weights = np.where(places < 0, 0, log_odds.take(places))
+        own += row_sums(look_up(weights, counts.matrix.indices), counts.matrix.indptr)
     share = _NEIGHBOURS_SHARE * ~np.isin(tokens.sentences[1:-1], tokens.documents)
     scores = own.copy()
     scores[1:] += share * own[:-1]
@@ -44,26 +46,34 @@ def _score(tokens: Tokens) -> Array:
     return scores
 
 
-@cache
-def _naive_bayes(length: int) -> tuple[Vocabulary, Array]:
-    """The terms of one length, with the log odds that each gives for an opinion."""
-    key = digest(SUBJECTIVITY.digest, length, code_version())
-    learned = Cache(cache_folder() / "subjectivity").remember(key, lambda: _learn(length))
-    return Vocabulary.from_arrays(learned), learned["log_odds"]
+def _to_arrays() -> Arrays:
+    key = digest(SUBJECTIVITY.digest, code_version())
+    return Cache(cache_folder() / "subjectivity").remember(key, _learn_all)
 
 
-def _learn(length: int) -> Arrays:
-    tokens, is_opinion = _corpus()
+def _from_arrays(stored: Arrays) -> list[tuple[Vocabulary, Array]]:
+    """For each length, its terms and the log odds that each gives for an opinion."""
+    parts = (unnest(str(length), stored) for length in _LENGTHS)
+    return [(Vocabulary.from_arrays(part), part["log_odds"]) for part in parts]
+
+
+naive_bayes = Resource(SUBJECTIVITY, _to_arrays, _from_arrays)
+
+
+def _learn_all() -> Arrays:
+    plots, opinions = (split_lines(data.decode().strip()) for data in fetch(SUBJECTIVITY).values())
+    tokens, _ = tokenise([*plots, *opinions], cuts_scripts=False)  # saved models rely on these
+    is_opinion = np.repeat([0, 1], [len(plots), len(opinions)])
+    learned: Arrays = {}
+    for length in _LENGTHS:
+        learned |= nest(str(length), _learn(tokens, is_opinion, length))
+    return learned
+
+
+def _learn(tokens: Tokens, is_opinion: Array, length: int) -> Arrays:
     counts = count(tokens, length)
-    presence = counts.matrix.sign()
+    presence = counts.matrix.csr.sign()
     columns = np.flatnonzero(presence.sum(axis=0))
     opinion, plot = (1.0 + (side @ presence)[columns] for side in (is_opinion, 1 - is_opinion))
     log_odds = np.log(opinion / opinion.sum()) - np.log(plot / plot.sum())
     return counts.vocabulary(columns).to_arrays() | {"log_odds": log_odds}
-
-
-@cache
-def _corpus() -> tuple[Tokens, Array]:
-    plots, opinions = (split_lines(data.decode().strip()) for data in fetch(SUBJECTIVITY).values())
-    tokens, _ = tokenise([*plots, *opinions], cuts_scripts=False)  # saved models rely on these
-    return tokens, np.repeat([0, 1], [len(plots), len(opinions)])

@@ -13,7 +13,7 @@ from harness.features.blocks import Block, TermBlock
 from harness.features.counts import Counts, Vocabulary
 from harness.features.cutoffs import AtLeast, Selection
 from harness.features.terms import Terms
-from harness.sparse import from_rows, renumbered
+from harness.sparse import Rows, renumbered
 from harness.text.documents import Collection
 from harness.text.tokens import Column
 
@@ -32,10 +32,9 @@ class _CharacterCounts(Counts):
     def totals(self, rows: Array) -> Array:
         return np.asarray(super().totals(rows) @ self.in_words)
 
-    def _counts_of(self, rows: Array, vocabulary: Vocabulary) -> Sparse:
-        return renumbered(
-            self.matrix[rows] @ self.in_words, self.places(vocabulary), len(vocabulary)
-        )
+    def _counts_of(self, rows: Array, vocabulary: Vocabulary) -> Rows:
+        runs = Rows.of(self.matrix[rows].csr @ self.in_words)
+        return renumbered(runs, self.places(vocabulary), len(vocabulary))
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,7 @@ class CharacterRuns:
     def _count(self, words: Counts) -> Counts:
         by_word = [self._runs(f"<{word}>") for word in words.words]
         runs, bounds = Column.of(chain.from_iterable(by_word)), offsets(list(map(len, by_word)))
-        in_words = from_rows(np.ones(len(runs.ids), np.int32), runs.ids, bounds, len(runs.names))
+        in_words = Rows(np.ones(len(runs.ids), np.int32), runs.ids, bounds, len(runs.names)).csr
         return _CharacterCounts(runs.names, 1, np.arange(len(runs.names)), words.matrix, in_words)
 
     def _runs(self, word: str) -> list[str]:

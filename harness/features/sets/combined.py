@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from harness.arrays import Array, Arrays, Sparse, nest, unnest
+from harness.arrays import Array, Arrays, nest, unnest
 from harness.corpus.reviews import Reviews
 from harness.downloads.pins import Pin
 from harness.features.base import NO_SETTING, FeatureSet, FittedFeatures
 from harness.features.blocks import Block, Term
+from harness.sparse import Rows
 from harness.text.documents import Collection, Documents
 
 OF_THE_WHOLE = ("max_features", "unit_length")  # any other setting of the whole is each part's
@@ -42,14 +43,17 @@ class _FittedSet:
     def totals(self) -> Array:
         return self.features.totals
 
-    def transform(self, documents: Documents) -> Sparse:
-        return self.features.transform(documents)
+    def transform(self, documents: Documents) -> Rows:
+        return Rows.of(self.features.transform(documents))
 
     def names(self, columns: Array) -> list[str]:
         return [self.prefix + name for name in self.features.names(columns)]
 
     def term(self, column: int) -> Term | None:
         return self.features.term(column)
+
+    def load_pretrained(self) -> None:
+        self.features.load_pretrained()
 
     def to_arrays(self) -> Arrays:
         return nest("set", self.features.to_arrays())
@@ -64,6 +68,10 @@ class Combined(FeatureSet):
     @property
     def files(self) -> list[Path]:
         return [path for part in self.parts for path in part.features.files]
+
+    def used_downloads(self, collection: Collection) -> list[Pin]:
+        used = (pin for part in self.parts for pin in part.features.used_downloads(collection))
+        return list(dict.fromkeys(used))
 
     def data_files(self, collection: Collection) -> dict[Path, str]:
         files: dict[Path, str] = {}

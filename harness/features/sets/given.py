@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
 from harness.arrays import Array, Arrays, Sparse
 from harness.corpus.reviews import Reviews
@@ -13,7 +12,7 @@ from harness.features.base import FeatureSet, FittedFeatures
 from harness.features.blocks import Block, SideBySide, Term
 from harness.features.cleaning import Cleaning
 from harness.features.weighting import scale_rows
-from harness.sparse import keep_columns
+from harness.sparse import Rows, joined, keep_columns
 from harness.text.documents import Documents
 from harness.text.vectors import Vectors
 
@@ -25,15 +24,13 @@ class _Ids:
     ids: Array
     totals: Array
 
-    def transform(self, documents: Documents) -> Sparse:
+    def transform(self, documents: Documents) -> Rows:
         """The last column is the norm of the features unseen in training, for the RBF kernel."""
         matrix = _matrix(documents)
         rest = matrix.copy()
         rest.data[np.isin(rest.indices, self.ids)] = 0
         lengths = np.sqrt(rest.astype(float).power(2).sum(axis=1)).astype(np.float32)
-        return scipy.sparse.hstack(
-            [keep_columns(matrix, self.ids), scipy.sparse.csr_array(lengths[:, None])], format="csr"
-        )
+        return joined([Rows.of(keep_columns(matrix, self.ids)), Rows.of_dense(lengths[:, None])])
 
     def names(self, columns: Array) -> list[str]:
         return [f"feature {number}" for number in self.ids[columns].tolist()]
@@ -69,7 +66,7 @@ class _GivenVectors(FittedFeatures):
         matrix = self.blocks.transform(documents)
         if self.definition.unit_length:
             scale_rows(matrix, 1)
-        return matrix
+        return matrix.csr
 
 
 class Given(FeatureSet):

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
-from harness.arrays import Array, Arrays, Sparse
+from harness.arrays import Array, Arrays
 from harness.corpus.reviews import Reviews
 from harness.downloads.pins import OPINION_LEXICON, VADER, Pin
 from harness.features.blocks import Term
 from harness.features.marks import is_denied
 from harness.features.resources.lexicons import opinion_words, vader_words
+from harness.sparse import Rows
 from harness.text.documents import Collection, Documents
 
 _NAMES = [
@@ -44,8 +44,8 @@ class _FittedSums:
     scale: float
     totals: Array
 
-    def transform(self, documents: Documents) -> Sparse:
-        return scipy.sparse.csr_array((self.scale * np.sqrt(_sums(documents))).astype(np.float32))
+    def transform(self, documents: Documents) -> Rows:
+        return Rows.of_dense((self.scale * np.sqrt(_sums(documents))).astype(np.float32))
 
     def names(self, columns: Array) -> list[str]:
         return [_NAMES[column] for column in columns]
@@ -65,7 +65,11 @@ def _sums(documents: Documents) -> Array:
 def _add_up(collection: Collection) -> Array:
     tokens, count = collection.tokens, len(collection.texts)
     denied, sums = is_denied(tokens), []
-    for lexicon, unit in ((opinion_words(), 1), (vader_words(), _VADER_UNIT)):
+    opinions, strengths = (
+        collection.resources.get(opinion_words),
+        collection.resources.get(vader_words),
+    )
+    for lexicon, unit in ((opinions, 1), (strengths, _VADER_UNIT)):
         listed = np.flatnonzero(tokens.words.is_where(lexicon.__contains__))
         by_word = np.array([lexicon.get(word, 0) / unit for word in tokens.words.names])
         scores = by_word.take(tokens.words.ids[listed])

@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from harness.corpus.reviews import Reviews
+from harness.downloads.pins import VADER, Pin
+from harness.downloads.resources import Resources
 from harness.errors import SettingError, abbreviate
 from harness.features.base import FeatureSet, FittedFeatures
 from harness.features.blocks import Block, FittedTerms, SideBySide, TermBlock
@@ -42,6 +44,10 @@ class ListedWords(FeatureSet):
         paths = [self.scores_file, *(side.path for side in (self.positive, self.negative) if side)]
         return super().files + [path for path in paths if path]
 
+    def used_downloads(self, collection: Collection) -> list[Pin]:
+        has_own_words = self.scores_file or self.positive
+        return super().used_downloads(collection) + ([] if has_own_words else [VADER])
+
     def describe_terms(self) -> str:
         if self.positive and self.negative:
             return f"{len(self.positive)} positive and {len(self.negative)} negative words"
@@ -76,7 +82,8 @@ class ListedWords(FeatureSet):
             listed = dict.fromkeys(self.positive, 1.0) | dict.fromkeys(self.negative, -1.0)
         else:
             listed = read_word_list(self.scores_file) if self.scores_file else vader_words()
-        scores = {self.cleaning.clean(word): score for word, score in listed.items()}
+        clean = self.cleaning.cleaner(Resources())
+        scores = {clean(word): score for word, score in listed.items()}
         scores.pop("", None)
         if self.negation:
             scores |= {NEGATED + word: -score for word, score in scores.items()}
@@ -89,7 +96,7 @@ class ListedWords(FeatureSet):
         vocabulary = Vocabulary.of_words(list(self.word_scores()))
         counts = self._block.selection.terms.counts(training.documents.collection)
         vectors = counts.vectors(training.documents.rows, vocabulary, as_counts=True)
-        totals = vectors.astype(int).sum(axis=0)
+        totals = vectors.csr.astype(int).sum(axis=0)
         blocks = SideBySide([FittedTerms(self._block, vocabulary, totals)])
         return FittedFeatures(self, blocks, np.arange(len(vocabulary), dtype=np.int32))
 

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from harness.arrays import Array, Sparse, offsets
-from harness.downloads.pins import Pin
+from harness.arrays import Array, offsets
+from harness.downloads.pins import TAGGER, Pin
 from harness.errors import HarnessError
 from harness.features.base import NO_SETTING, FeatureSet
 from harness.features.blocks import Block, TermBlock
@@ -22,7 +22,7 @@ from harness.features.cutoffs import AtLeast, Selection
 from harness.features.user.code import UserFunction
 from harness.features.user.data_files import recording
 from harness.parallel import cancellation
-from harness.sparse import from_rows, renumbered
+from harness.sparse import Rows, renumbered
 from harness.svmlight.examples import LARGEST_VALUE
 from harness.text.documents import Collection
 from harness.text.tokens import Column
@@ -76,10 +76,11 @@ class Review:
 class _Found(Counts):
     """A function's names, with the numbers that came with some of them."""
 
-    numbers: Sparse  # laid out as `matrix` is, with NaN where a name came alone
+    numbers: Rows  # laid out as `matrix` is, with NaN where a name came alone
     data_files: dict[Path, str]  # the hashes of the files that the function read
+    uses_tags: bool
 
-    def vectors(self, rows: Array, vocabulary: Vocabulary, as_counts: bool) -> Sparse:
+    def vectors(self, rows: Array, vocabulary: Vocabulary, as_counts: bool) -> Rows:
         matrix = super().vectors(rows, vocabulary, as_counts)
         numbers = renumbered(self.numbers[rows], self.places(vocabulary), len(vocabulary)).data
         matrix.data = np.where(np.isnan(numbers), matrix.data, numbers)
@@ -121,14 +122,14 @@ class FunctionTerms:
         names: list[str] = []
         counts: list[int] = []
         numbers: list[float] = []
-        sizes = []
+        sizes, uses_tags = [], False
         with self.function.loaded() as (function, data_files):
             for row, name in enumerate(collection.ids):
                 cancellation.check()
                 try:
-                    returned = (
-                        function(Review._in_collection(collection, row)) if has_words[row] else None
-                    )
+                    review = Review._in_collection(collection, row)
+                    returned = function(review) if has_words[row] else None
+                    uses_tags |= "tags" in vars(review)
                     alone, numbered = _understood(returned)
                 except _WrongReturn as wrong:
                     who = f"{self.function.file}:{self.function.name}"
@@ -141,9 +142,11 @@ class FunctionTerms:
                 sizes.append(len(alone) + len(numbered))
         terms = Column.of(names).renamed(lambda name: f"{self.function.name}: {_on_one_line(name)}")
         layout = terms.ids, offsets(sizes), len(terms.names)
-        matrix = from_rows(np.array(counts, np.int32), *layout)
-        values = from_rows(np.array(numbers, np.float32), *layout)
-        return _Found(terms.names, 1, np.arange(len(terms.names)), matrix, values, data_files)
+        matrix = Rows(np.array(counts, np.int32), *layout)
+        values = Rows(np.array(numbers, np.float32), *layout)
+        return _Found(
+            terms.names, 1, np.arange(len(terms.names)), matrix, values, data_files, uses_tags
+        )
 
 
 @dataclass(frozen=True)
@@ -161,6 +164,10 @@ class FunctionSet(FeatureSet):
 
     def data_files(self, collection: Collection) -> dict[Path, str]:
         return FunctionTerms(self.function).counts(collection).data_files
+
+    def used_downloads(self, collection: Collection) -> list[Pin]:
+        uses_tags = FunctionTerms(self.function).counts(collection).uses_tags
+        return [TAGGER] if uses_tags and not collection.carries_tags else []
 
     def describe_terms(self) -> str:
         summary = f' ("{self.function.summary}")' if self.function.summary else ""

@@ -15,7 +15,7 @@ from harness.reading.advice import dataframe_route
 from harness.reading.detection.contents import Content
 from harness.reading.detection.names import Role, exact_role, likely_role, names_further_text
 from harness.reading.formats.escapes import are_escaped
-from harness.reading.formats.grids import Grid, filled
+from harness.reading.formats.grid import Grid, filled
 from harness.reading.inputs import Purpose, ReadContext
 from harness.reading.plan import Condition, TableLayout
 
@@ -28,7 +28,7 @@ class NoSuchColumn(HarnessError):
 
 def find_columns(grid: Grid, table: TableLayout, path: str, context: ReadContext) -> TableLayout:
     """The table with its columns' roles filled in."""
-    _refuse_wide_rows(grid, table, path, context)
+    refuse_wide_rows(grid, table, path, context)
     if not grid.sample(table.start):
         return table
     table = _Chooser(grid, table, path, context).choose()
@@ -323,7 +323,8 @@ def _first_filled(*candidates: list[int]) -> list[int]:
     return sorted(next(filter(None, candidates), []))
 
 
-def _refuse_wide_rows(grid: Grid, table: TableLayout, path: str, context: ReadContext) -> None:
+def refuse_wide_rows(grid: Grid, table: TableLayout, path: str, context: ReadContext) -> None:
+    """Stop at a row that has more cells than the table has columns."""
     if max(grid.lengths, default=0) <= table.width:
         return
     for index, row in enumerate(grid.rows[table.start :], table.start):

@@ -6,7 +6,7 @@ from itertools import islice
 from harness.errors import HarnessError, abbreviate
 from harness.reading.detection.contents import Content
 from harness.reading.detection.names import Role, exact_role, plain_name
-from harness.reading.formats.grids import Grid, Row, filled
+from harness.reading.formats.grid import Grid, Row, filled
 from harness.reading.inputs import ReadContext
 from harness.reading.plan import TableLayout
 

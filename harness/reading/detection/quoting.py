@@ -8,7 +8,8 @@ from itertools import dropwhile
 from harness.errors import HarnessError
 from harness.reading.advice import dataframe_route
 from harness.reading.detection.contents import Content
-from harness.reading.formats.grids import BrokenQuotes, Grid, Row, filled
+from harness.reading.formats.grid import Grid, Row, filled
+from harness.reading.formats.grids import BrokenQuotes
 from harness.reading.inputs import Input
 from harness.reading.plan import Form
 
@@ -28,7 +29,7 @@ def with_quoting(source: Input, path: str, form: Form, given: str | None) -> For
     if not _is_even(grid) and (other := _even_form(source, path, form, ("backslash",))):
         return other
     if grid.spans_lines:
-        _refuse_swallowed_rows(grid, path, form.separator)
+        refuse_swallowed_rows(grid, path, form.separator)
     return form
 
 
@@ -77,7 +78,7 @@ def _even_form(source: Input, path: str, form: Form, quotings: tuple[str, ...]) 
             grid = source.grid(path, other)
             if _is_even(grid):
                 if grid.spans_lines:
-                    _refuse_swallowed_rows(grid, path, form.separator)
+                    refuse_swallowed_rows(grid, path, form.separator)
                 return other
     return None
 
@@ -90,7 +91,7 @@ def _is_even(grid: Grid) -> bool:
     return len({len(row) for row in rows if len(row) > 1 or filled(row)}) == 1
 
 
-def _refuse_swallowed_rows(grid: Grid, path: str, separator: str) -> None:
+def refuse_swallowed_rows(grid: Grid, path: str, separator: str) -> None:
     """Stop where a stray quote may have merged several rows into one cell."""
     sample = grid.sample(1)
     contents = [Content.of(sample, n) for n in range(max(map(len, sample), default=0))]

@@ -13,7 +13,8 @@ from harness.options import parse_separator
 from harness.reading.detection.contents import Content, is_short
 from harness.reading.detection.headers import HEADER_WITHIN_ROWS, count_names
 from harness.reading.detection.quoting import refuse_single_quotes, with_quoting
-from harness.reading.formats.grids import Row, cut_lines, filled
+from harness.reading.formats.grid import Row, filled
+from harness.reading.formats.grids import cut_lines
 from harness.reading.inputs import Input, Purpose, ReadContext
 from harness.reading.plan import Form, Format
 

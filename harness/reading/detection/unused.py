@@ -11,7 +11,7 @@ from harness.labels.spelling import spelling
 from harness.reading.advice import repeated_flag
 from harness.reading.detection.contents import Content
 from harness.reading.detection.names import names_fold, names_group, plain_name
-from harness.reading.formats.grids import Grid
+from harness.reading.formats.grid import Grid
 from harness.reading.inputs import Purpose, ReadContext
 from harness.reading.notes import Note
 from harness.reading.plan import TableLayout
@@ -32,7 +32,7 @@ def remarks_on_columns(
 ) -> tuple[Note, ...]:
     """Notes on a table's unused text, on possible groups, and on a renamed text column."""
     earlier = context.earlier.table
-    notes = [*_unused_texts(table, context), *_stray_cells(grid, table, path, context)]
+    notes = [*_unused_texts(table, context), *stray_cells(grid, table, path, context)]
     if earlier:
         notes += _renamed_text_column(table, earlier, path, context)
     elif context.purpose is Purpose.CORPUS and not context.options.group_column:
@@ -98,7 +98,7 @@ def _unused_texts(table: TableLayout, context: ReadContext) -> Iterator[Note]:
         )
 
 
-def _stray_cells(grid: Grid, table: TableLayout, path: str, context: ReadContext) -> Iterator[Note]:
+def stray_cells(grid: Grid, table: TableLayout, path: str, context: ReadContext) -> Iterator[Note]:
     """A note on the cells to the right of the last heading, where a text may have spilled over."""
     last_named = max((n for n, name in enumerate(table.header) if name), default=table.width)
     noted = {*table.used, *table.unused_texts}

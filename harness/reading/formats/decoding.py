@@ -55,16 +55,27 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     try:
         text = data.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
-        raise HarnessError(
-            f"{name}, line {_line_of(error, encoding)} is not {encoding} text. {_ADVICE}"
-        ) from None
+        raise wrong_encoding(error, name, encoding) from None
     if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise HarnessError(
-            f"{name} is not plain text: line {line} has a NUL byte. If it is UTF-16 without a byte "
-            "order mark, give --encoding utf-16-le."
-        )
+        raise not_plain_text(text, name)
     return text
+
+
+def wrong_encoding(
+    error: UnicodeDecodeError, name: str, encoding: str, lines_before: int = 0
+) -> HarnessError:
+    """The error for bytes that cannot be decoded."""
+    line = lines_before + _line_of(error, encoding)
+    return HarnessError(f"{name}, line {line} is not {encoding} text. {_ADVICE}")
+
+
+def not_plain_text(text: str, name: str, lines_before: int = 0) -> HarnessError:
+    """The error for a text that has a NUL character."""
+    line = lines_before + text.count("\n", 0, text.index("\0")) + 1
+    return HarnessError(
+        f"{name} is not plain text: line {line} has a NUL byte. If it is UTF-16 without a byte "
+        "order mark, give --encoding utf-16-le."
+    )
 
 
 def line_stream(data: bytes, name: str, encoding: str) -> Iterable[str]:

@@ -12,13 +12,25 @@ _MEANINGS = {"n": "\n", "r": "\n", "t": " "}
 _LEAST_SHARE = 0.8  # of all backslashes; the others are typed ones, as in :-\
 
 
+class EscapeEvidence:
+    """What the backslashes of some texts say about whether they are escapes."""
+
+    def __init__(self) -> None:
+        self._escapes, self._others, self._is_certain = 0, 0, False
+
+    def add(self, texts: Iterable[str]) -> bool:
+        """Weigh more texts. Returns whether the backslashes so far are nearly all escapes."""
+        joined = "\n".join(text for text in texts if "\\" in text)
+        rest, escapes = _ESCAPE.subn("", joined)
+        self._escapes += escapes
+        self._others += rest.count("\\")
+        self._is_certain |= bool(_CERTAIN_ESCAPE.search(joined))
+        return self._is_certain and self._escapes >= _LEAST_SHARE * (self._escapes + self._others)
+
+
 def are_escaped(texts: Iterable[str]) -> bool:
     """Whether these texts' backslashes are nearly all escapes."""
-    joined = "\n".join(text for text in texts if "\\" in text)
-    rest, escapes = _ESCAPE.subn("", joined)
-    return bool(_CERTAIN_ESCAPE.search(joined)) and escapes >= _LEAST_SHARE * (
-        escapes + rest.count("\\")
-    )
+    return EscapeEvidence().add(texts)
 
 
 def unescape(text: str) -> str:

@@ -4,9 +4,8 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from harness import limits
@@ -14,15 +13,13 @@ from harness.errors import HarnessError, abbreviate
 from harness.labels.spelling import FASTTEXT_PREFIX
 from harness.reading.formats.cells import cell_text
 from harness.reading.formats.decoding import decode, line_stream, split_lines
-from harness.reading.formats.json_tables import json_rows
-from harness.reading.formats.parquet import parquet_rows
+from harness.reading.formats.grid import SAMPLE_ROWS, Grid, Row, filled
+from harness.reading.formats.json_tables import json_grid
+from harness.reading.formats.parquet import parquet_grid
 from harness.reading.plan import Form, Format
 from harness.storage.archives import check_expansion
 from harness.svmlight.foreign import read_foreign
 
-Row = Sequence[str]
-
-_SAMPLE_ROWS = 2000
 _FASTTEXT_LABEL = re.compile(rf"({FASTTEXT_PREFIX}\S+)\s*")
 _INEXACT_FROM = 1e15  # a spreadsheet keeps 15 digits of a number
 
@@ -34,59 +31,19 @@ class BrokenQuotes(HarnessError):
     """A quotation mark opens a cell, but does not close it."""
 
 
-@dataclass(frozen=True)
-class Grid:
-    """A file's rows, including the blank ones."""
-
-    rows: list[Row]
-    has_field_names: bool = False  # the first row holds them, and is not a row of the file
-    spans_lines: bool = False  # a quoted cell holds a line break
-    warnings: Sequence[str] = ()
-    class_names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by column
-    _columns: dict[tuple[int, int], list[str]] = field(default_factory=dict)
-
-    def number(self, index: int) -> int:
-        """The row number that messages give for an index."""
-        return index if self.has_field_names else index + 1
-
-    def sample(self, start: int = 0) -> list[Row]:
-        """Some rows that are not blank, from all parts of a file that may be sorted."""
-        step = (len(self.rows) - start) // _SAMPLE_ROWS + 1
-        return [row for row in self.rows[start :: step | 1] if filled(row)]
-
-    def column(self, number: int, start: int) -> list[str]:
-        """A column's cells from a row on. A row that is too short has a blank one."""
-        if (number, start) not in self._columns:
-            rows = self.rows[start:]
-            self._columns[number, start] = [r[number] if number < len(r) else "" for r in rows]
-        return self._columns[number, start]
-
-    @cached_property
-    def lengths(self) -> set[int]:
-        """The distinct lengths of the rows, ignoring empty lines."""
-        return set(map(len, self.rows)) - {0}
-
-
-def filled(row: Row) -> int:
-    """How many of a row's cells are not blank."""
-    return sum(map(bool, map(str.strip, row)))
-
-
 def read_grid(data: bytes, name: str, form: Form) -> Grid:
     """The rows of a file in this form."""
     if form.format is Format.WORKBOOK:
         return _workbook_grid(data, name)
     if form.format is Format.PARQUET:
-        rows, class_names = parquet_rows(data, name, form.list_paths)
-        return Grid(rows, has_field_names=True, class_names=class_names)
+        return parquet_grid(data, name, form.list_paths)
     if form.format is Format.VECTORS:
         return _vector_grid(data, name)
     if form.format is Format.SEPARATED and form.quoting != "none":
         return _quoted_grid(data, name, form)
     text = decode(data, name, form.encoding)
     if form.format is Format.JSON:
-        rows, has_field_names = json_rows(text, name, form.list_paths)
-        return Grid(rows, has_field_names)
+        return json_grid(text, name, form.list_paths)
     return Grid(cut_lines(split_lines(text.rstrip("\r\n")), form))
 
 
@@ -112,8 +69,15 @@ def _fasttext_row(line: str) -> Row:
 
 
 def _quoted_grid(data: bytes, name: str, form: Form) -> Grid:
+    grid, is_whole, _ = quoted_rows(line_stream(data, name, form.encoding), form)
+    if not is_whole:
+        raise broken_quotes(name, len(grid.rows) + 1)
+    return grid
+
+
+def quoted_rows(lines: Iterable[str], form: Form) -> tuple[Grid, bool, int]:
+    """The rows before any broken quote, whether those are all, and how many lines were read."""
     separator, has_escapes = form.separator or "\0", form.quoting == "backslash"
-    lines = line_stream(data, name, form.encoding)
     if has_escapes:  # csv would drop the backslash of a \n too
         others = re.compile(rf'\\\\|\\(?![\n"{re.escape(separator)}])')
         lines = (others.sub(r"\\\\", line) for line in lines)
@@ -125,15 +89,20 @@ def _quoted_grid(data: bytes, name: str, form: Form) -> Grid:
         strict=True,
     )
     rows: list[Row] = []
-    try:
+    is_whole = False
+    with suppress(csv.Error):
         rows.extend(reader)
-    except csv.Error:
-        raise BrokenQuotes(
-            f'{name}, row {len(rows) + 1}: a quotation mark (") opens a cell but does not enclose '
-            'it. Enclose the whole cell in quotes, and double the ones inside it (""). If quotes '
-            "never enclose cells in this file, give --quoting none."
-        ) from None
-    return Grid(rows, spans_lines=len(rows) < reader.line_num)
+        is_whole = True
+    return Grid(rows, spans_lines=len(rows) < reader.line_num), is_whole, reader.line_num
+
+
+def broken_quotes(name: str, row: int) -> BrokenQuotes:
+    """The error for a row whose quotes are broken."""
+    return BrokenQuotes(
+        f'{name}, row {row}: a quotation mark (") opens a cell but does not enclose '
+        'it. Enclose the whole cell in quotes, and double the ones inside it (""). If quotes '
+        "never enclose cells in this file, give --quoting none."
+    )
 
 
 def _vector_grid(data: bytes, name: str) -> Grid:
@@ -180,7 +149,7 @@ def _workbook_grid(data: bytes, name: str) -> Grid:
 
 
 def _inexact_numbers(rows: list[list[Any]], name: str) -> list[str]:
-    for number, row in enumerate(rows[:_SAMPLE_ROWS], 1):
+    for number, row in enumerate(rows[:SAMPLE_ROWS], 1):
         if any(isinstance(value, float) and abs(value) >= _INEXACT_FROM for value in row):
             return [
                 f"{name}, row {number} has a number of over 15 digits, which a spreadsheet rounds. "
@@ -190,4 +159,4 @@ def _inexact_numbers(rows: list[list[Any]], name: str) -> list[str]:
 
 
 def _has_columns(rows: list[Row]) -> bool:
-    return sum(filled(row) > 1 for row in rows[:_SAMPLE_ROWS]) > 1
+    return sum(filled(row) > 1 for row in rows[:SAMPLE_ROWS]) > 1

@@ -1,22 +1,21 @@
 """JSON as a table: JSON Lines, a list of records, and each of the layouts that pandas writes."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from harness.errors import HarnessError, abbreviate
 from harness.reading.advice import dataframe_route
 from harness.reading.detection.names import exact_role, split_named
 from harness.reading.formats.cells import cell_text, flat_columns
-from harness.reading.formats.decoding import split_lines
-
-Rows = list[Sequence[str]]
+from harness.reading.formats.decoding import printable, split_lines
+from harness.reading.formats.grid import Grid
 
 _parse = json.JSONDecoder(strict=False).decode
 
 
-def json_rows(text: str, name: str, list_paths: Collection[str]) -> tuple[Rows, bool]:
-    """The rows, and whether the first holds the names of fields."""
+def json_grid(text: str, name: str, list_paths: Collection[str]) -> Grid:
+    """The rows of a file in any layout of JSON."""
     try:
         value = _parse(text)
     except (ValueError, RecursionError) as error:
@@ -27,26 +26,50 @@ def json_rows(text: str, name: str, list_paths: Collection[str]) -> tuple[Rows, 
     if not isinstance(value, list):
         raise HarnessError(f"{name} is JSON, but holds no list of reviews. {dataframe_route()}")
     if not any(isinstance(item, dict) for item in value):
-        return [_cells(item) for item in value], False
-    for number, record in enumerate(value, 1):
+        return Grid([_cells(item) for item in value])
+    return _records_grid(value, name, list_paths)
+
+
+def is_json_lines(lines: Sequence[str]) -> bool:
+    """Whether a file that begins with these lines has an object on each."""
+    filled = [line.strip() for line in lines if line.strip()]
+    return len(filled) > 1 and all(line[0] + line[-1] == "{}" for line in filled)
+
+
+def json_lines_grid(lines: list[str], name: str, list_paths: Collection[str], before: int) -> Grid:
+    """The rows of a batch of JSON Lines, which comes after so many rows."""
+    return _records_grid(list(_parse_lines(lines, name, before)), name, list_paths, before)
+
+
+def _records_grid(
+    records: list[Any], name: str, list_paths: Collection[str], before: int = 0
+) -> Grid:
+    for number, record in enumerate(records, before + 1):
         if not isinstance(record, dict):
             raise HarnessError(f"{name}, row {number} is not a JSON object with named fields.")
-    columns = []
-    for key in {key: None for record in value for key in record}:
-        columns += flat_columns(key, [record.get(key) for record in value], list_paths)
-    return [[heading for heading, _ in columns], *zip(*(cells for _, cells in columns))], True
+    keys = {key: None for record in records for key in record} or {"": None}
+    values = {printable(key): [record.get(key) for record in records] for key in keys}
+    columns = [flat for key, own in values.items() for flat in flat_columns(key, own, list_paths)]
+    return Grid.of_fields(values, columns)
 
 
 def _records_by_line(text: str, name: str, as_a_whole: Exception) -> list[Any]:
     records: list[Any] = []
-    for number, line in enumerate(split_lines(text.rstrip()), 1):
-        try:
-            records.append(_parse(line) if line.strip() else {})
-        except (ValueError, RecursionError) as error:
-            if not any(records):
-                raise HarnessError(f"{name} is not JSON: {as_a_whole}") from None
-            raise HarnessError(f"{name}, row {number} is not JSON: {error}") from None
+    try:
+        records.extend(_parse_lines(split_lines(text.rstrip()), name))
+    except HarnessError:
+        if any(records):
+            raise
+        raise HarnessError(f"{name} is not JSON: {as_a_whole}") from None
     return records
+
+
+def _parse_lines(lines: list[str], name: str, before: int = 0) -> Iterator[Any]:
+    for number, line in enumerate(lines, before + 1):
+        try:
+            yield _parse(line) if line.strip() else {}
+        except (ValueError, RecursionError) as error:
+            raise HarnessError(f"{name}, row {number} is not JSON: {error}") from None
 
 
 def _refuse_unnamed_fields(value: dict[str, Any], name: str) -> None:

@@ -1,42 +1,97 @@
 """Parquet as a table, with class numbers replaced by the names that its metadata gives them."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
+
+import pyarrow as pa
 
 from harness.errors import HarnessError
 from harness.reading.formats.cells import flat_columns
+from harness.reading.formats.grid import Grid
 from harness.storage.archives import check_expansion, check_size
+from harness.text.batches import BATCH_CHARACTERS, CHARACTERS_FOR_A_TEXT
 
 ClassNames = dict[str, tuple[str, ...]]  # by column
 
 
-def parquet_rows(
-    data: bytes, name: str, list_paths: Collection[str]
-) -> tuple[list[Sequence[str]], ClassNames]:
-    """The rows, with the names of the columns first, and the class names that were applied."""
-    import pyarrow
-    from pyarrow.parquet import ParquetFile
+def parquet_grid(data: bytes, name: str, list_paths: Collection[str]) -> Grid:
+    """The rows of a whole file."""
+    with _opened(pa.BufferReader(data), name) as file:
+        check_expansion(name, len(data), _unpacked_size(file))
+        table = file.read()
+    check_size(name, table.nbytes)
+    return _grid(table, name, list_paths)
+
+
+def is_parquet(path: Path) -> bool:
+    """Whether a file begins as Parquet does."""
+    with path.open("rb") as file:
+        return file.read(4) == b"PAR1"
+
+
+def parquet_head(path: Path, size: int) -> bytes | None:
+    """A file of about so many bytes of a file's first rows. None if those would be all."""
+    from pyarrow.parquet import write_table
+
+    with _opened(path, path.name) as file:
+        rows = _rows_in(file, size)
+        if rows >= file.metadata.num_rows:
+            return None
+        head = pa.Table.from_batches([next(file.iter_batches(rows))], file.schema_arrow)
+    written = pa.BufferOutputStream()
+    write_table(head, written, compression="none")
+    return bytes(written.getvalue())
+
+
+def parquet_grids(path: Path, list_paths: Collection[str]) -> Iterator[Grid]:
+    """The rows of a file, in batches."""
+    count = 0
+    with _opened(path, path.name) as file:
+        for batch in file.iter_batches(_rows_in(file, BATCH_CHARACTERS), use_threads=False):
+            table = pa.Table.from_batches([batch], file.schema_arrow)
+            yield replace(_grid(table, path.name, list_paths), rows_before=count)
+            count += len(batch)
+
+
+@contextmanager
+def _opened(source: object, name: str) -> Iterator[Any]:
+    from pyarrow.parquet import ParquetFile  # slow to import
 
     try:
-        file = ParquetFile(pyarrow.BufferReader(data))
-        groups = map(file.metadata.row_group, range(file.num_row_groups))
-        check_expansion(name, len(data), sum(group.total_byte_size for group in groups))
-        table = file.read()
-    except (pyarrow.ArrowException, OSError) as error:
+        with ParquetFile(source, buffer_size=2**20, pre_buffer=False) as file:
+            yield file
+    except (pa.ArrowException, OSError) as error:
         raise HarnessError(f"{name} cannot be read as Parquet: {error}") from error
-    check_size(name, table.nbytes)
+
+
+def _unpacked_size(file: Any) -> int:
+    return sum(file.metadata.row_group(n).total_byte_size for n in range(file.num_row_groups))
+
+
+def _rows_in(file: Any, size: int) -> int:
+    """About how many of a file's rows take so many bytes."""
+    row_size = _unpacked_size(file) // max(file.metadata.num_rows, 1) + CHARACTERS_FOR_A_TEXT
+    return int(size // row_size + 1)
+
+
+def _grid(table: Any, name: str, list_paths: Collection[str]) -> Grid:
     class_names = _class_names(_features(table.schema.metadata or {}, name))
-    columns = []
-    for heading, column in zip(table.column_names, table.columns):
-        columns += flat_columns(heading, column.to_pylist(), list_paths)
+    fields = [
+        (heading, column.to_pylist()) for heading, column in zip(table.column_names, table.columns)
+    ]
+    columns = [flat for field in fields for flat in flat_columns(*field, list_paths)]
     applied = {}
     for heading, cells in columns:
         field = ".".join(step for step in heading.split(".") if not step.isdecimal())
         if names := class_names.get(heading) or class_names.get(field):
             cells[:] = _named(cells, names)
             applied[heading] = names
-    return [[heading for heading, _ in columns], *zip(*(cells for _, cells in columns))], applied
+    types = dict(zip(table.column_names, table.schema.types))
+    return Grid.of_fields(dict(fields), columns, class_names=applied, types=types)
 
 
 def _features(metadata: dict[bytes, bytes], name: str) -> Any:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from harness import limits
 from harness.classifiers.learners.svm import FittedSvm
 from harness.classifiers.multiclass import Reduction
-from harness.classifiers.saved_model import save_model, saved_sets
+from harness.classifiers.saved_model import save_model, saved_sets, with_resources
 from harness.corpus.corpus import Corpus, split_for_errors
 from harness.execution.task import Outcome, Task
 from harness.features.base import FittedFeatures
@@ -93,7 +93,8 @@ def model_files(
     """A trained model's saved file, SVMlight's models and the feature files."""
     spec, model = outcome.task.spec, outcome.model()
     fitted, classifier = model.fitted, model.classifier
-    sets = saved_sets(outcome.candidate, corpus.training.documents.collection)
+    collection = corpus.training.documents.collection
+    model, sets = with_resources(model, collection), saved_sets(outcome.candidate, collection)
     saved = save_model(replace(model, table=corpus.format.table), spec.kind, sets)
     files = {model_file(spec.name): TempFile([saved], workspace.scratch)}
     reduction = classifier.reduction(corpus.format.classes)

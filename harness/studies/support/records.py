@@ -16,7 +16,7 @@ from harness.corpus.corpus import Corpus
 from harness.errors import EXTRAS
 from harness.execution.task import Outcome
 from harness.results.details import Details
-from harness.results.predictions import Prediction, format_scores
+from harness.results.predictions import Prediction, format_score
 from harness.results.schema import Record
 from harness.storage.workspace import Workspace
 from harness.studies.support.misleading import misleading_features
@@ -97,7 +97,7 @@ def prediction_rows(outcome: Outcome) -> list[Prediction]:
         columns = (
             part.documents.ids,
             decision.classes.names_of(part.labels),
-            format_scores(decision.shown(scores)),
+            map(format_score, decision.shown(scores).tolist()),
             decision.classes.names_of(decision.answers(scores)),
             part.metadata.get("group", repeat("")),
         )
