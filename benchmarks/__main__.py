@@ -3,6 +3,8 @@
 import argparse
 import itertools
 import shutil
+import subprocess
+import sys
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -18,6 +20,7 @@ from harness.options import SOLVERS
 from harness.svmlight.binaries import find_binaries
 
 PEER, LARGE_PEERS = (Path(__file__).with_name(name) for name in ("peer.py", "large_peers.py"))
+SAVED_MODELS = Path(__file__).with_name("saved_models.py")
 # For each classifier and corpus: its peers, of which the faster counts, and each solver's goal.
 LARGE_WORK = {
     ("unigrams", "IMDB"): (("unigrams", "fasttext"), ("1.5", "2")),
@@ -141,6 +144,28 @@ def memory_and_disk(bench: Bench, source: str, has_million: bool) -> None:
         show(f"{command.replace('--solver ', '')}, {corpus}", ours, goal=f"{disk} {goal}")
 
 
+def using_a_model(bench: Bench, source: str) -> None:
+    training, test = inputs.imdb_tables(inputs.imdb(bench.scratch, source))["short texts"]
+    few, one, *tables = inputs.tables_to_label(training, test)
+    bench.cold("train", "optimized", "--corpus", few, once=True)
+    model, pipeline = bench.workspace / "results/models/optimized.npz", few.with_suffix(".pickle")
+    measure(SAVED_MODELS, "fit", few, pipeline)
+    command = [sys.executable, SAVED_MODELS, "one-text", test, model, pipeline]
+    ours, theirs = map(float, subprocess.check_output(command).split())
+    print(f"one text: {ours:.2f} ms, and scikit-learn {theirs:.2f} ms; the goal is at most twice")
+    peer = bench.peer("label", pipeline, one, script=SAVED_MODELS)
+    show("predict, cold start", bench.warm("predict", one, "--model", model), peer, "0.7 s")
+    peer, goal = measure(SAVED_MODELS, "label", pipeline, training), "under 600 MB"
+    show(
+        "load_model().predict, 200,000", measure(SAVED_MODELS, "label", model, training), peer, goal
+    )
+    for table in tables:
+        for flags in ((), ("--explain", "--probabilities")):
+            output = "--output", bench.scratch / f"labels{table.suffix}"
+            ours = measure("-m", "harness", "predict", table, "--model", model, *output, *flags)
+            show(f"predict {table.name}{', explained' * bool(flags)}", ours, goal=goal)
+
+
 def the_rest(bench: Bench) -> None:
     bench.cold("run-all", once=True)
     for command in ("inspect unigrams", "inspect optimized", "bundle"):
@@ -166,7 +191,7 @@ def main() -> None:
         "groups",
         nargs="*",
         default=["polarity"],
-        help="polarity, imdb, large, memory, million, suite, formats, cluster or rest",
+        help="polarity, imdb, large, memory, million, predict, suite, formats, cluster or rest",
     )
     parser.add_argument("--imdb", default="imdb", help="its archive, if not to be downloaded")
     parser.add_argument("--suite", type=Path, help="a folder of corpora, each with a dev.csv")
@@ -177,6 +202,7 @@ def main() -> None:
     groups["large"] = lambda b: on_large_tables(b, options.imdb)
     groups["memory"] = lambda b: memory_and_disk(b, options.imdb, has_million=False)
     groups["million"] = lambda b: memory_and_disk(b, options.imdb, has_million=True)
+    groups["predict"] = lambda b: using_a_model(b, options.imdb)
     groups["formats"] = lambda b: time_formats(inputs.reshaped(b.scratch)[0], b.repeats)
     groups["suite"] = lambda b: measure_suite(options.suite, options.classifier, b.workspace)
     groups["cluster"] = lambda b: time_cluster(b.scratch)

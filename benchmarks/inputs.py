@@ -5,6 +5,8 @@ import re
 from itertools import pairwise
 from pathlib import Path
 
+import pandas as pd
+
 from harness.downloads.fetch import fetch
 from harness.downloads.pins import CORPORA, POLARITY, TAGGER
 from harness.storage.archives import list_files
@@ -68,6 +70,20 @@ def sentence_tables(corpus: Path) -> dict[str, Path]:
     for name, chosen in (tables | {"20 classes": classes}).items():
         paths[name] = corpus.with_name(f"{name}.csv")
         paths[name].write_text(to_csv([("text", "label"), *chosen]), "utf-8")
+    return paths
+
+
+def tables_to_label(training: Path, test: Path) -> list[Path]:
+    """10,000 short texts to train on; then one, 200,000 in three formats, and 2,000,000."""
+    names = "10,000.csv", "1.csv", "200,000.csv", "200,000.jsonl", "200,000.parquet"
+    paths = [training.with_name(name) for name in (*names, "2,000,000.csv")]
+    texts = pd.read_csv(training, dtype=str, na_filter=False)[["text"]]
+    pd.read_csv(test, dtype=str, na_filter=False, nrows=10_000).to_csv(paths[0], index=False)
+    texts[:1].to_csv(paths[1], index=False)
+    texts.to_csv(paths[2], index=False)
+    texts.to_json(paths[3], orient="records", lines=True)
+    texts.to_parquet(paths[4])
+    pd.concat([texts] * 10).to_csv(paths[5], index=False)
     return paths
 
 

@@ -37,6 +37,23 @@ def test_the_examples_of_commands(cli):
         assert cli(*shlex.split(command)[1:], stdin=piped.encode()).out
 
 
+def test_the_examples_of_deploying(cli, capsys):
+    write_table(Path("reviews.csv"), toy_reviews(100))
+    write_table(Path("checked.csv"), toy_reviews(100, seed=1, noise=0.3))
+    write_table(Path("new.csv"), toy_reviews(5, seed=2))
+    for line in blocks("docs/deploying.md", "sh"):
+        cli(*shlex.split(line)[1:])
+    labelled = pd.read_parquet("labelled.parquet")
+    assert list(labelled) == ["id", "predicted", "score", "p_neg", "p_pos", "text", "label"]
+    names = {"__name__": "service"}
+    for example in blocks("docs/deploying.md", "python"):
+        exec(example, names)
+    is_answered = names["confidence"] >= names["threshold"]
+    assert 0 < is_answered.mean() < 1
+    assert names["is_right"][is_answered].mean() >= 0.95 > names["is_right"].mean()
+    assert names["app"].test_client().post("/label", json={"text": 1}).status_code == 400
+
+
 def test_the_examples_of_studies(cli):
     write_table(Path("reviews.csv"), toy_reviews())
     write_table(Path("books.csv"), toy_reviews(5, seed=1))
