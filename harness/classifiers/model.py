@@ -21,6 +21,7 @@ from harness.reading.plan import TableLayout
 from harness.results.details import Reasons
 from harness.text.batches import batches_of
 from harness.text.documents import Documents
+from harness.text.rules import CURRENT_RULES, TokenRules
 
 T = TypeVar("T")
 
@@ -33,7 +34,7 @@ class Model:
     classifier: Classifier
     fitted: Fitted
     decision: Decision
-    cuts_scripts: bool = True  # whether its tokeniser split scripts such as Chinese
+    rules: TokenRules = CURRENT_RULES  # that its training texts were tokenised by
     table: TableLayout | None = None  # the columns that it was trained on, if any
     resources: Resources = field(default_factory=Resources)
 
@@ -83,7 +84,7 @@ class Model:
     def documents(self, texts: Sequence[str], ids: Sequence[str] | None = None) -> Documents:
         """Texts as the documents that this model reads, tokenised as in its training."""
         kind = self.classifier.features.reads
-        return Documents.of(texts, ids, self.cuts_scripts, kind, self.resources)
+        return Documents.of(texts, ids, self.rules, kind, self.resources)
 
     def processes(self, jobs: int | None = None) -> int | None:
         """How many processes should share many texts. PyTorch uses every core by itself."""

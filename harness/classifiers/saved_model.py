@@ -32,10 +32,11 @@ from harness.reading.plan import TableLayout
 from harness.results.migrations import upgrade_model_header
 from harness.storage.archives import check_expansion
 from harness.text.documents import Collection
+from harness.text.rules import TokenRules
 from harness.text.tagger import perceptron
 from harness.version import __version__
 
-FORMAT = 2
+FORMAT = 3
 
 _RESOURCES: dict[Pin, Resource[Any]] = {
     resource.pin: resource
@@ -59,6 +60,7 @@ def save_model(model: Model, kind: str, sets: list[dict[str, Any]]) -> bytes:
         "sets": sets,
         "settings": saved_settings(model.classifier),
         "classes": asdict(model.decision.classes),
+        "tokeniser": asdict(model.rules),
         "downloads": _pinned(model.classifier),
         "credits": model.credits,
         "table": msgspec.to_builtins(model.table),
@@ -123,8 +125,8 @@ def load_model(path: str | PathLike[str], workspace: str | PathLike[str] | None 
         fitted = classifier.restore(saved, classes)
         table = msgspec.convert(header["table"], TableLayout | None)
         fitted.features.load_pretrained()
-        name, cuts_scripts = header["name"], header["cuts_scripts"]
-        return Model(name, classifier, fitted, decision, cuts_scripts, table, resources)
+        rules = TokenRules(**header["tokeniser"])
+        return Model(header["name"], classifier, fitted, decision, rules, table, resources)
     except (
         zipfile.BadZipFile,
         zlib.error,

@@ -47,16 +47,18 @@ class Evaluator:
         planned = [(task, plan_for(task, self._seed)) for task in tasks]
         trials = (len(plan.rounds) * len(task.spec.candidates) for task, plan in planned if plan)
         self._jobs_in_all = len(tasks) + sum(task.returns_model for task in tasks) + sum(trials)
-        self._warn_of_slow(tasks)
+        self._announce(tasks)
         self._report_progress()
         planned.sort(key=lambda pair: pair[1] is None)  # searches take longest, so they go first
         started = [self._runner.tasks.submit(self._evaluate, *pair) for pair in planned]
         return (future.result() for future in as_completed(started))
 
-    def _warn_of_slow(self, tasks: list[Task]) -> None:
-        """Warn once for each classifier, judging by its largest task."""
+    def _announce(self, tasks: list[Task]) -> None:
+        """Name each classifier's pretrained model, and warn if its largest task will be slow."""
         largest = {t.spec.name: t for t in sorted(tasks, key=lambda task: len(task.training))}
         for name, task in largest.items():
+            for model in task.spec.classifier.features.pretrained_models:
+                log.info("%s reads the reviews with the pretrained model %s.", name, model)
             for candidate in task.spec.candidates:
                 if reason := candidate.classifier.why_slow(task.training, self._solver):
                     log.warning("%s will be slow: %s.", name, reason)

@@ -171,9 +171,14 @@ class FeatureSet(ABC):
         return {}
 
     @property
+    def pretrained_models(self) -> list[str]:
+        """The names of the pretrained models that any features come from."""
+        return []
+
+    @property
     def is_pretrained(self) -> bool:
         """Whether any feature comes from a pretrained model."""
-        return False
+        return bool(self.pretrained_models)
 
     @property
     def model_revision(self) -> str:

@@ -10,6 +10,7 @@ from harness.downloads.pins import STOP_WORDS, Pin
 from harness.downloads.resources import Resources
 from harness.features.resources.lexicons import english_stop_words
 from harness.features.resources.word_lists import Words
+from harness.text.phrases import Phrases, is_phrase
 from harness.text.tokeniser import LINK
 
 _LINK, _MENTION, _STRETCHED = re.compile(LINK), re.compile(r"@\w*"), re.compile(r"([^\W\d])\1{2,}")
@@ -46,6 +47,8 @@ class Cleaning:
         return partial(self._clean, english, self._own_stop_words)
 
     def _clean(self, english: set[str], own: set[str], word: str) -> str:
+        if is_phrase(word):  # it was matched as the text has it
+            return "" if word in own else word
         if self.tweets:
             if _MENTION.fullmatch(word):
                 return "<user>"
@@ -58,6 +61,11 @@ class Cleaning:
             word = "".join(c for c in word if unicodedata.category(c)[0] not in "PSN")
         is_dropped = len(word) < self.min_length or word in english or word in own
         return "" if is_dropped else word
+
+    @cached_property
+    def stop_phrases(self) -> Phrases:
+        """The user's stop words that have several tokens."""
+        return Phrases.among(self._own_stop_words)
 
     @cached_property
     def _own_stop_words(self) -> set[str]:

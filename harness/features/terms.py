@@ -17,6 +17,7 @@ from harness.features.counts import Counts, count
 from harness.features.resources.lexicons import opinion_words
 from harness.features.resources.subjectivity import subjectivity
 from harness.text.documents import Collection
+from harness.text.phrases import Phrases
 from harness.text.tokens import Column, Tokens
 
 Scope = Literal["review", "adjectives", "opening", "ending", "verdict", "subjective"]
@@ -40,6 +41,7 @@ class Terms:
     negation: bool = False  # NOT_good
     position: bool = False  # good@LAST
     tagged: bool = False  # good/JJ
+    phrases: Phrases = field(default_factory=Phrases)  # each counts as one word
 
     @property
     def downloads(self) -> list[Pin]:
@@ -82,13 +84,15 @@ class Terms:
 
     def _all_tokens(self, collection: Collection) -> tuple[Tokens, Array | None]:
         """Every token, cleaned and marked, and a mask of those that count (None for all)."""
-        words = collection.tokens.words
+        tokens = collection.tokens
+        words = self.phrases.joined_in(tokens)
+        words = self.cleaning.stop_phrases.joined_in(tokens.with_words(words))
         if self.cleaning != _NO_CLEANING:  # a dropped word becomes empty, and stays beside its tag
             words = words.renamed(self.cleaning.cleaner(collection.resources))
         kept = None if self.scope == "review" else self._in_scope(collection)
         if "" in words.names:
             kept = words.is_where(bool) if kept is None else kept & words.is_where(bool)
-        return collection.tokens.with_words(self._marked(words, collection)), kept
+        return tokens.with_words(self._marked(words, collection)), kept
 
     def _count(self, tokens: Tokens) -> Counts:
         if not self.opinion_classes:

@@ -13,8 +13,12 @@ MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "?"})
 
 @lru_cache(maxsize=4096)
 def spelling(label: str) -> str:
-    """One spelling for labels that differ only in case, spacing or number format."""
+    """One spelling for labels that differ only in case, keyboard, spacing or number format."""
     label = unicodedata.normalize("NFKC", label).casefold().replace("−", "-")
+    if not label.isascii():
+        from harness.folding import fold  # slow to import
+
+        label = fold(label)
     label = " ".join(label.split()).removeprefix(FASTTEXT_PREFIX)
     if NUMBER.fullmatch(label):
         return f"{float(label.replace(',', '.')):.12g}"

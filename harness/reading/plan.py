@@ -116,6 +116,11 @@ class CorpusFormat:
     form: Form | None = None  # of its first table, if it had one
     table: TableLayout | None = None
 
+    def __post_init__(self) -> None:
+        # Stored results have the spellings of the version that wrote them.
+        respelled = {spelling(label): index for label, index in self.label_map.items()}
+        object.__setattr__(self, "label_map", respelled)
+
     @property
     def holds_vectors(self) -> bool:
         """Whether the corpus is in SVMlight's format, and so has no texts."""

@@ -63,8 +63,9 @@ def upgrade_model_header(header: Json) -> Json:
     if name := header.get("features"):  # the one feature set of nb or me
         sets = [{"name": name, "settings": header["settings"]}]
     classes = header.get("classes", _POLARITY)
-    filled = {"sets": sets, "classes": classes, "cuts_scripts": header["format"] > 1}
-    return {"table": None} | header | filled
+    rules = dict.fromkeys(["folds_spellings", "marks_spaces", "splits_syllables"], False)
+    rules["splits_scripts"] = header["format"] > 1
+    return {"table": None, "tokeniser": rules} | header | {"sets": sets, "classes": classes}
 
 
 def _corpus(old: Json, folder: str) -> Json:

@@ -10,7 +10,7 @@ from harness.classifiers.saved_model import load_model
 from harness.corpus.corpus import Corpus, split_for_errors
 from harness.corpus.dataset import Dataset
 from harness.defaults import DEFAULT_CLASSIFIERS, FIXED_SETS
-from harness.errors import HarnessError, TooLittleData, UsageError
+from harness.errors import HarnessError, TooLittleData, plural, UsageError
 from harness.execution.task import Task
 from harness.reading.formats.decoding import decode
 from harness.report import sections, summary
@@ -25,6 +25,8 @@ from harness.studies.base import Study
 from harness.studies.support.experiment import Experiment
 from harness.studies.support.model_files import feature_files, model_files, stage_lists
 from harness.studies.support.records import empty_record
+
+_FEW_REVIEWS = 1_000  # in training
 
 log = logging.getLogger(__name__)
 
@@ -66,6 +68,7 @@ class Holdout(Study):
         tasks = [_task(spec, corpus, results.options.metric) for spec in specs]
         experiment.deferred.append(partial(stage_lists, workspace, corpus))
         experiment.score(tasks, partial(model_files, workspace, corpus, results))
+        _suggest_encoder(corpus, results)
         recorded = {path for record in results.records.values() for path in record.files}
         for path in set(workspace.written(MODELS)) - recorded:
             workspace.discard(path)
@@ -138,6 +141,16 @@ class FeatureFiles(Holdout):
         if skipped == len(specs):
             raise HarnessError("No feature file could be written.")
         return Page(tables={"feature_counts": Table.of(rows).titled("Features")})
+
+
+def _suggest_encoder(corpus: Corpus, results: Results) -> None:
+    kinds, count = {record.kind for record in results.records.values()}, len(corpus.training)
+    if count < _FEW_REVIEWS and "optimized" in kinds and "encoder" not in kinds:
+        log.info(
+            "With only %s to train on, `encoder` is likely to do much better, since it has a "
+            "pretrained model. It needs the encoder extra.",
+            plural(count, "review"),
+        )
 
 
 def _task(spec: Spec, corpus: Corpus, metric: str | None) -> Task:

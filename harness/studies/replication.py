@@ -29,6 +29,7 @@ from harness.storage.workspace import Workspace
 from harness.studies.base import Study
 from harness.studies.support.experiment import Experiment
 from harness.studies.support.folds import fold_tasks
+from harness.text.rules import NO_RULES
 
 _FOLDS = 3
 _ROWS = {
@@ -98,7 +99,7 @@ class Replication(Study):
         if pooled.format.classes != POLARITY:
             raise UsageError("The paper has two classes. Name them with --positive and --negative.")
         reviews = dataset.without_hidden(pooled.parts["all"], pooled.name, pooled.notes)
-        reviews.documents.collection.cuts_scripts = False  # the authors' tokens stay, odd ones too
+        reviews.documents.collection.rules = NO_RULES  # the authors' tokens stay, odd ones too
         numbers = _fold_numbers(reviews, self.options.seed)
         parts = {str(fold + 1): reviews[numbers == fold] for fold in range(_FOLDS)}
         is_training = {

@@ -179,7 +179,7 @@ def _saved_model(file: Path) -> SavedModel:
 
 
 def _task(name: str, saved: SavedModel, reviews: Reviews) -> Task:
-    if not saved.model.cuts_scripts:
+    if saved.model.rules != reviews.documents.collection.rules:
         documents = saved.model.documents(reviews.documents.texts, reviews.documents.ids)
         reviews = replace(reviews, documents=documents)
     spec = Spec(name, "", [Candidate(saved.model.classifier, {})])

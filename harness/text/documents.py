@@ -16,6 +16,7 @@ from harness.parallel.memo import Memo
 from harness.parallel.processes import cores
 from harness.storage.hashing import digest
 from harness.text import tagger
+from harness.text.rules import CURRENT_RULES, TokenRules
 from harness.text.tokeniser import tokenise
 from harness.text.tokens import Column, Tokens, number, numbering
 
@@ -33,7 +34,7 @@ class Collection:
 
     ids: Sequence[str]
     texts: Sequence[str]
-    cuts_scripts: bool = True  # as `tokenise` takes it
+    rules: TokenRules = CURRENT_RULES
     resources: Resources = field(default_factory=Resources)  # those of a saved model, if any
     threads: int = 1  # that may work on its features at once
     has_forgotten: bool = False  # some of what it had computed
@@ -87,7 +88,7 @@ class Collection:
         vars(self).update(state, _memo=Memo(state["_memo"]))
 
     def _tokenised(self) -> tuple[Tokens, Column | None]:
-        return self.cached("tokens", lambda: tokenise(self.texts, self.cuts_scripts, self.threads))
+        return self.cached("tokens", lambda: tokenise(self.texts, self.rules, self.threads))
 
     def _tag(self) -> Column:
         tokens, given = self._tokenised()
@@ -112,7 +113,7 @@ class Documents:
         cls,
         texts: Sequence[str],
         ids: Sequence[str] | None = None,
-        cuts_scripts: bool = True,
+        rules: TokenRules = CURRENT_RULES,
         kind: type[Collection] = Collection,
         resources: Resources | None = None,
     ) -> "Documents":
@@ -124,7 +125,7 @@ class Documents:
                     f"Review {name} has {len(text):,} characters; "
                     f"the limit is {limits.REVIEW_CHARACTERS:,}."
                 )
-        return cls(kind(ids, texts, cuts_scripts, resources or Resources()), np.arange(len(texts)))
+        return cls(kind(ids, texts, rules, resources or Resources()), np.arange(len(texts)))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -138,7 +139,7 @@ class Documents:
     def apart(self) -> Collection:
         """A new collection of only these documents. It reuses their tags if those are known."""
         whole = self.collection
-        part = type(whole)(self.ids, self.texts, whole.cuts_scripts, whole.resources)
+        part = type(whole)(self.ids, self.texts, whole.rules, whole.resources)
         if tags := whole._memo.values.get("tags"):
             own = tags.ids[whole.tokens.places_of(self.rows)]
             part.cached("tags", lambda: Column(tags.names, own))

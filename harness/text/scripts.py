@@ -12,7 +12,13 @@ _MARKS = rf"[[\p{{P}}\p{{S}}]--[\p{{ASCII}}{_WITHIN_WORDS}]]"
 _RUN_OF_IDEOGRAPHS = regex.compile(rf"[{_IDEOGRAPHS}]+")
 # \X takes a letter with its vowel signs, and an emoji with its skin tone or the rest of its flag.
 _STANDS_ALONE = regex.compile(rf"(?=[{_UNSPACED}{_MARKS}])\X", regex.VERSION1)
+_UNSPACED_LETTER = regex.compile(f"[{_UNSPACED}]")
 _ENDS_A_SENTENCE = regex.compile(rf"(?: [{_SENTENCE_MARKS}] )+(?: [」』）] )?")
+
+
+def ends_a_phrase(chunk: str) -> bool:
+    """Whether the space after a chunk follows a script that puts spaces only between phrases."""
+    return bool(_UNSPACED_LETTER.match(chunk[-1:]))
 
 
 def spaced(text: str, sentence_end: str) -> str:

@@ -16,6 +16,7 @@ from harness.parallel.threads import map_in_order
 from harness.sparse import Rows, row_ranges
 from harness.text.chunks import LINE_END, Chunks, cut_into_chunks
 from harness.text.markup import word_and_tag
+from harness.text.rules import CURRENT_RULES, TokenRules
 from harness.text.tokens import Column, Tokens, number, numbering
 
 PUNCTUATION = '.,;:?!()"'
@@ -37,14 +38,11 @@ _BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{
 
 
 def tokenise(
-    texts: Sequence[str], cuts_scripts: bool = True, jobs: int = 1
+    texts: Sequence[str], rules: TokenRules = CURRENT_RULES, jobs: int = 1
 ) -> tuple[Tokens, Column | None]:
-    """The texts' tokens, and the tags that they carry, if any do. A missing tag is empty.
-
-    Without `cuts_scripts`, all that is not ASCII counts as letters, as in models of format 1.
-    """
+    """The texts' tokens, and the tags that they carry, if any do. A missing tag is empty."""
     chunks = cut_into_chunks(texts, jobs)
-    pieces = _pieces_of(chunks, cuts_scripts, jobs)
+    pieces = _pieces_of(chunks, rules, jobs)
     words, tags = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
     sentences, documents = [np.zeros(1, int)], [np.zeros(1, int)]
     expand = partial(_expand, chunks, pieces)
@@ -70,9 +68,9 @@ class _Pieces(NamedTuple):
     votes: Array  # 1 if a chunk suggests raw text, and -1 if text that is tokenised already
 
 
-def _pieces_of(chunks: Chunks, cuts_scripts: bool, jobs: int) -> _Pieces:
+def _pieces_of(chunks: Chunks, rules: TokenRules, jobs: int) -> _Pieces:
     words, tags = numbering(*_MARKS, *_BRACKETS), numbering("")
-    work = [partial(_split, chunks.plain[s], cuts_scripts) for s in shares(chunks.plain, jobs)]
+    work = [partial(_split, chunks.plain[s], rules) for s in shares(chunks.plain, jobs)]
     found = [number(part.names, words).take(part.ids) for part in side_by_side(work)]
     pieces = np.concatenate(found)
     is_end = pieces == words[_CHUNK_END]
@@ -83,7 +81,8 @@ def _pieces_of(chunks: Chunks, cuts_scripts: bool, jobs: int) -> _Pieces:
 
     pairs = list(map(word_and_tag, chunks.tagged))
     piece_tags = np.append(np.zeros_like(pieces), number((tag for _, tag in pairs), tags))
-    pieces = np.append(pieces, number((word.lower() for word, _ in pairs), words))
+    tagged_words = (rules.folded(word.lower()).replace(" ", "_") or word for word, _ in pairs)
+    pieces = np.append(pieces, number(tagged_words, words))
     sizes = np.append(sizes, np.ones(len(pairs), int))
     for name, bracket in _BRACKETS.items():
         pieces[pieces == words[name]] = words[bracket]
@@ -95,20 +94,17 @@ def _pieces_of(chunks: Chunks, cuts_scripts: bool, jobs: int) -> _Pieces:
     return _Pieces(names, list(tags), Rows(piece_tags, pieces, offsets(sizes), 1), votes)
 
 
-def _split(chunks: list[str], cuts_scripts: bool) -> Column:
+def _split(chunks: list[str], rules: TokenRules) -> Column:
     """The pieces of some chunks, with a mark after each chunk."""
-    spaced = map(_spaced, chunks) if cuts_scripts else chunks
+    spaced = (chunk if chunk.isascii() else _spaced(chunk, rules) for chunk in chunks)
     numbers = numbering()
     ids = number(_PIECE.findall(_CHUNK_END.join([*spaced, ""])), numbers)
     return Column(list(numbers), ids)
 
 
-def _spaced(chunk: str) -> str:
-    if chunk.isascii() or re.match(LINK, chunk):
-        return chunk
-    from harness.text import scripts
-
-    return scripts.spaced(chunk, LINE_END)
+def _spaced(chunk: str, rules: TokenRules) -> str:
+    chunk = rules.folded(chunk)
+    return chunk if re.match(LINK, chunk) else rules.spaced(chunk, LINE_END)
 
 
 def _expand(chunks: Chunks, pieces: _Pieces, texts: tuple[int, int]) -> tuple[Tokens, Array]:

@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 from pathlib import Path
@@ -5,15 +6,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+import transformers
 
 import harness
+from harness.classifiers.config.spec import parse_spec
+from harness.defaults import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from harness.downloads.fetch import fetch
 from harness.downloads.pins import OPINION_LEXICON, POLARITY, SUBJECTIVITY
 from harness.features.encoder import acceleration, model_outputs, pretrained
 from harness.storage.cache import cache_folder
-from tests.support import rated_reviews, read_csv, real_data, toy_reviews, write_table
+from tests.support import labelled, rated_reviews, read_csv, real_data, toy_reviews, write_table
 
 ASKED, EMBEDDING = "google/flan-t5-small", "sentence-transformers/all-MiniLM-L6-v2"
+
+SMALL_MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 @pytest.fixture
@@ -125,3 +131,49 @@ def test_three_classes(reads):
         "positive",
         "negative",
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "model"),
+    [
+        ("It is the best film.", ENGLISH_MODEL),
+        ("Çok güzel bir ürün.", MULTILINGUAL_MODEL),
+        ("房间很干净，服务也很好。", MULTILINGUAL_MODEL),
+    ],
+)
+def test_the_language_picks_a_pinned_model(text, model):
+    reviews = labelled([("1", text, "pos"), ("2", text, "neg")])
+    for candidate in parse_spec("encoder").suited_to(reviews).candidates:
+        assert candidate.classifier.features.model == model
+        assert not candidate.classifier.why_unsuited(reviews)
+    assert re.fullmatch("[0-9a-f]{40}", model_outputs.model_version(model, None))
+
+
+def test_another_language_with_few_labels(reads, cli):
+    folder, name = real_data("languages.tar.gz") / "languages/few/korean_films", "encoder"
+    name += f":model={SMALL_MULTILINGUAL}"
+    done = cli("train", name, "optimized", "--corpus", folder)
+    assert f"with the pretrained model {SMALL_MULTILINGUAL}" in done.err
+    rows = read_csv(Path("results/predictions.csv"))
+    right = [row["classifier"] for row in rows if row["label"] == row["predicted"]]
+    assert right.count(name) > right.count("optimized") + 20  # of 500
+    trials = read_csv(Path("results/trials.csv"))
+    assert len({row["settings"] for row in trials if row["classifier"] == name}) > 1
+    [file] = Path("results/models").glob("encoder*.npz")
+    assert harness.load_model(file).predict(["정말 재미있어요", "최악의 영화"]) == ["pos", "neg"]
+
+
+def test_half_of_a_t5_gives_embeddings_and_never_a_random_decoder(reads, cli):
+    transformers.T5EncoderModel.from_pretrained(ASKED).save_pretrained("half")
+    transformers.AutoTokenizer.from_pretrained(ASKED).save_pretrained("half")
+    config = json.loads(Path("half/config.json").read_text()) | {"is_encoder_decoder": True}
+    Path("half/config.json").write_text(json.dumps(config))
+    name, texts = "encoder:model=half", ["Superb.", "So dull."]
+    cli("train", name, "--corpus", "toy.csv")
+    [file] = Path("results/models").glob("*.npz")
+    first = harness.load_model(file).score(texts)
+    pretrained.load.cache_clear()
+    shutil.rmtree(cache_folder() / "encoder")
+    assert harness.load_model(file).score(texts) == pytest.approx(first)
+    Path("half/config.json").write_text(json.dumps(config | {"architectures": ["T5Model"]}))
+    assert "lack the weights decoder." in cli("train", name, status=1).err

@@ -64,3 +64,9 @@ def test_labels_that_could_mean_two_things(training, test, options):
 def test_labels_that_may_be_synonyms(labels):
     with pytest.raises(HarnessError, match=r"(?s)two spellings of one class.*--classes"):
         split(labels, labels)
+
+
+def test_labels_are_folded_as_texts_are():
+    corpus = split("İyi sıkıcı iyi SIKICI", "İYİ Sıkıcı")
+    assert corpus.format.classes.names == ("İyi", "sıkıcı")
+    assert corpus.parts["test"].labels.tolist() == [0, 1] * 3

@@ -63,7 +63,24 @@ def test_english_without_its_function_words_is_english():
     assert traits_of(Documents.of(["great movie superb cast plot", "dull story actor"])).is_english
 
 
-@pytest.mark.parametrize(("name", "better_peer"), [("products", 81.59), ("chinese", 87.90)])
-def test_optimized_is_ahead_of_the_peers_on_real_corpora(name, better_peer):
-    tables = harness.run_all("optimized", corpus=real_data("suite.tar.gz") / "suite" / name)
+def test_korean_words_share_letters_where_they_share_no_syllable():
+    classifier = harness.TextClassifier("characters:min_count=1").fit(["좋다", "싫다"], [1, 0])
+    assert classifier.predict(["조타", "시러"]).tolist() == [1, 0]
+
+
+def test_a_small_corpus_is_pointed_to_the_encoder(cli, toy):
+    assert "encoder" not in cli("train", "unigrams", "--corpus", toy).err
+    assert "160 reviews to train on, `encoder` is likely" in cli("train", "optimized").err
+
+
+@pytest.mark.parametrize(
+    ("archive", "name", "better_peer"),
+    [
+        ("suite", "products", 81.59),
+        ("suite", "chinese", 87.90),
+        ("languages", "korean_films", 79.54),
+    ],
+)
+def test_optimized_is_ahead_of_the_peers_on_real_corpora(archive, name, better_peer):
+    tables = harness.run_all("optimized", corpus=real_data(f"{archive}.tar.gz") / archive / name)
     assert tables["accuracy"].test[0] > better_peer + 0.5

@@ -8,6 +8,7 @@ from harness.downloads.fetch import fetch
 from harness.downloads.pins import POLARITY
 from harness.parallel import processes
 from harness.text.documents import Documents
+from harness.text.rules import NO_RULES
 from harness.text.tokeniser import tokenise
 
 
@@ -33,7 +34,8 @@ def spelled(text):
         ("¡Qué bien! ¿No?", "¡ qué bien ! | ¿ no ?"),
         ("房间很好。WiFi慢！", "房 间 很 好 。 | wifi 慢 ！"),
         ("とても良いゲーム", "と て も 良 い ゲ ー ム"),
-        ("อร่อยดี", "อ ร่ อ ย ดี"),
+        ("อร่อยดี มาก ok", "อ ร่ อ ย ดี ␣ ม า ก ␣ ok"),
+        ("👨\u200d👩\u200d👧\u200e", "👨\u200d👩\u200d👧"),
         ("बहुत अच्छा। ठीक", "बहुत अच्छा । | ठीक"),
         ("정말 좋아요", "정말 좋아요"),
         ("late😭😭ok👍🏽❤️🇹🇷", "late 😭 😭 ok 👍🏽 ❤ 🇹🇷"),
@@ -44,6 +46,35 @@ def spelled(text):
 )
 def test_tokens_and_sentences(text, tokens):
     assert spelled(text) == tokens
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ["sıkıcı", "SIKICI", "Sıkıcı"],
+        ["iyi", "İYİ", "I\u0307yi"],
+        ["کیفیت", "كيفيت", "\u200fکیفیت\u200e", "کیـــفیت", "\u202bكيفيت\u202c"],
+        ["می\u200cروم", "میروم"],
+        ["أَحْسَن", "احسن", "\ufe83\ufea3\ufeb4\ufee6"],
+        ["טוֹב", "טוב"],
+        ["καλός", "ΚΑΛΟΣ"],
+        ["Straße", "STRASSE"],
+        ["ещё", "ЕЩЕ"],
+        ["frumoși", "frumoşi"],
+        ["good", "ＧＯＯＤ", "𝐆𝐨𝐨𝐝", "go\u2060od"],
+        ["10", "۱۰", "١٠", "１０"],
+        ["ガ", "ｶﾞ"],
+    ],
+)
+def test_one_word_is_one_token(spellings):
+    [token] = set(map(spelled, spellings))
+    assert " " not in token
+    assert {spelled(f"{word}/NN ./.") for word in spellings} == {f"{token} ."}
+
+
+@pytest.mark.parametrize("words", ["el él", "schon schön", "कम काम", "ㅋ 크", "ดี ดู"])
+def test_other_words_stay_apart(words):
+    assert len(set(map(spelled, words.split()))) == 2
 
 
 def test_given_tags_are_kept_and_missing_ones_are_filled_in():
@@ -87,6 +118,6 @@ def test_texts_are_cut_wherever_python_sees_white_space():
     others = "\x01\x1b\x7f\u180e\u200c"  # they look like it, but are not
     spaces = [c for c in map(chr, range(0x10000)) if c.isspace() and c not in "\n\r"]
     texts = [f"{space}a{space}{space}b{space}" for space in [*spaces, *others]]
-    tokens = tokenise(texts, cuts_scripts=False)[0]
+    tokens = tokenise(texts, NO_RULES)[0]
     for number, text in enumerate(texts):
         assert tokens.lines(number) == [unicodedata.normalize("NFC", text).split()]

@@ -62,8 +62,13 @@ _LONG = "c=1,ngrams=3,review=1,subjective=0,ending=0.4,verdict=0,negated=0,patte
 _BROAD = "review=1,subjective=0,ending=0.4,verdict=0,opening=0.4,opinion_boost=1,power=0.4,idf=1"
 _ENGLISH = f"{_BROAD},ngrams=2,characters=1,stems=0.7,negated=0.4,patterns=0.7,lexicons=0.3"
 _SPACED = f"{_BROAD},ngrams=2,characters=1,stems=0.7,negated=0,patterns=0"
+_SPACED_SHORT = (
+    "review=0.75,subjective=0,ending=0.3,verdict=0,opening=0.3,opinion_boost=1,power=0.4,idf=1,"
+    "ngrams=2,characters=1.25,stems=0.5,negated=0,patterns=0"
+)
 _UNSPACED = f"{_BROAD},ngrams=3,negated=0,patterns=0"
 _SHORT_TEXTS, _LONG_TEXTS = range(150), range(100, _MANY)
+_OTHER_SPACED = CorpusCondition(is_english=False, has_spaces=True)
 
 
 def _broad(settings: str, condition: CorpusCondition, c: float = 0.3) -> tuple[SearchEntry, ...]:
@@ -82,7 +87,8 @@ _OPTIMIZED = (
     SearchEntry(_RETELLING, CorpusCondition(is_english=True, tokens=_LONG_TEXTS)),
     SearchEntry(_LONG, CorpusCondition(is_english=True, tokens=range(60, _MANY))),
     *_broad(_ENGLISH, CorpusCondition(is_english=True, tokens=_SHORT_TEXTS)),
-    *_broad(_SPACED, CorpusCondition(is_english=False, has_spaces=True)),
+    *_broad(_SPACED_SHORT, _OTHER_SPACED._replace(tokens=range(60))),
+    *_broad(_SPACED, _OTHER_SPACED._replace(tokens=range(60, _MANY))),
     *_broad(_UNSPACED, CorpusCondition(is_english=False, has_spaces=False), c=0.5),
 )
 _STATE = "c=0.1,output=state,pretrained=0.8"

@@ -8,11 +8,11 @@ import numpy as np
 
 from harness.arrays import Array, Arrays, from_json, to_json
 from harness.corpus.reviews import Reviews
+from harness.defaults import ENGLISH_MODEL
 from harness.downloads.pins import SUBJECTIVITY, Pin
 from harness.features.base import FeatureSet
 from harness.features.blocks import Block, Term
 from harness.features.encoder.model_outputs import (
-    DEFAULT_MODEL,
     ModelOutputs,
     Output,
     model_folder,
@@ -30,7 +30,7 @@ _EMBEDDING_LENGTH = 3  # times that of a single verdict
 class Encoder(Optimized):
     """The optimized set, and one more block for a pretrained model's outputs."""
 
-    model: str = DEFAULT_MODEL  # a name on Hugging Face, or a folder
+    model: str = ENGLISH_MODEL  # a name on Hugging Face, or a folder
     revision: str | None = None
     output: Output = "verdict"
     pretrained: float = 0.2  # the length of the model's block
@@ -42,8 +42,8 @@ class Encoder(Optimized):
         return super().files + ([folder] if folder else [])
 
     @property
-    def is_pretrained(self) -> bool:
-        return True
+    def pretrained_models(self) -> list[str]:
+        return [self.model]
 
     @property
     def model_revision(self) -> str:
@@ -58,8 +58,8 @@ class Encoder(Optimized):
         return {"pretrained": replace(self, pretrained=0.0)} | super().parts_left_out()
 
     def english_resources(self, collection: Collection) -> list[str]:
-        if self.model == DEFAULT_MODEL:
-            return ["default model (name another with encoder:model=...)"]
+        if self.model == ENGLISH_MODEL:
+            return [f"model {ENGLISH_MODEL}"]
         # For the model, that corpus only picks among the sentences of a text that is too long.
         used = super().english_resources(collection)
         return [name for name in used if self.subjective or name != "subjectivity corpus"]
@@ -90,7 +90,7 @@ class PretrainedBlock:
 
     @property
     def downloads(self) -> list[Pin]:
-        return [SUBJECTIVITY]
+        return [] if self.output == "layers" else [SUBJECTIVITY]
 
     def fit(self, training: Reviews, cutoff_documents: Documents) -> "StandardisedOutputs":
         source = self._outputs(model_version(self.model, self.revision))

@@ -7,12 +7,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from harness.arrays import Array, Arrays
+from harness.defaults import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from harness.errors import HarnessError
 from harness.features.resources.subjectivity import subjectivity
 from harness.parallel import cancellation
@@ -22,14 +24,16 @@ from harness.storage.hashing import digest
 from harness.text.documents import Collection, Documents
 from harness.text.markup import as_tagged, plain
 
-Output = Literal["verdict", "state"]
-Sentences = tuple[list[str], Array]  # with how subjective each is
-
-DEFAULT_MODEL = "google/flan-t5-base"
-_PINNED = {DEFAULT_MODEL: "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"}
 if TYPE_CHECKING:
     from harness.features.encoder.pretrained import Reader
 
+Output = Literal["verdict", "state", "layers"]
+Sentences = tuple[list[str], Array]  # with how subjective each is
+
+_PINNED = {
+    ENGLISH_MODEL: "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+    MULTILINGUAL_MODEL: "4328cf26390c98c5e3c738b4460a05b95f4911f5",
+}
 _PIECES_IN_A_BATCH = 512
 
 log = logging.getLogger(__name__)
@@ -55,9 +59,13 @@ class ModelOutputs:
         return np.array([known[row] for row in rows], float)
 
     def _text(self, collection: Collection, row: int) -> Sentences:
-        """The model's input. For an embedding, a short text is passed as it was written."""
+        """The model's input: the text as it was written, or else sentences to choose from."""
         text = plain(collection.texts[row])
-        if self.output == "state" and len(text) <= 2 * self.pieces and not as_tagged(text):
+        is_tagged = bool(as_tagged(text))
+        if self.output == "layers":  # it serves any language, and the choice is made for English
+            lines = collection.tokens.lines(row) if is_tagged else [text.split()]
+            return [" ".join(chain.from_iterable(lines))], np.zeros(1)
+        if self.output == "state" and len(text) <= 2 * self.pieces and not is_tagged:
             return [" ".join(text.split())], np.zeros(1)
         return _sentences(collection, row)
 

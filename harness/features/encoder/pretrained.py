@@ -1,7 +1,7 @@
 """Runs a pretrained model on reviews. Three kinds of model are understood.
 
 An instruction-tuned encoder-decoder is asked whether a review is positive; a two-class classifier
-gives its own verdict; any other model gives the mean of its last hidden states.
+gives its own verdict; any other model gives the mean of its hidden states, as an embedding.
 """
 
 from collections.abc import Iterator
@@ -16,13 +16,11 @@ import transformers
 from huggingface_hub import hf_hub_download
 
 from harness.arrays import Array
-from harness.errors import HarnessError
+from harness.errors import HarnessError, abbreviate
 from harness.features.encoder import acceleration
 
-_PROMPTS = {
-    "verdict": "Review: {} Is this review positive or negative?",
-    "state": "Review: {} Is this review positive, neutral or negative?",
-}
+_ASKING_FOR_A_VERDICT = "Review: {} Is this review positive or negative?"
+_ASKING_FOR_A_STATE = "Review: {} Is this review positive, neutral or negative?"
 _ANSWERS = ("negative", "positive")
 _BONUS_FOR_BEING_LAST = 2
 
@@ -62,23 +60,21 @@ class Reader:
         source = {"revision": revision, "trust_remote_code": False}
         config = transformers.AutoConfig.from_pretrained(name, **source)
         self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
+        architectures = " ".join(config.architectures or ())
         self._is_asked = False
-        is_classifier = any("SequenceClassification" in a for a in config.architectures or ())
-        if is_classifier and config.num_labels == 2:
+        if "SequenceClassification" in architectures and config.num_labels == 2:
             kind, self._output = transformers.AutoModelForSequenceClassification, self._verdict
+        elif "EncoderModel" in architectures:  # half of an encoder-decoder, such as Sentence-T5
+            kind, self._output = transformers.AutoModelForTextEncoding, self._embedding
         elif config.is_encoder_decoder:
             kind, self._output = transformers.AutoModelForSeq2SeqLM, self._answer
             self._is_asked = True
         else:
             kind, self._output = transformers.AutoModel, self._embedding
-        is_cpu = not torch.cuda.is_available()
-        self._model = kind.from_pretrained(
-            name,
-            dtype=acceleration.fastest_dtype(),
-            **source,
-        ).to("cpu" if is_cpu else "cuda")
-        self._model.eval()
-        if is_cpu and config.model_type == "t5":
+        self._model = _with_all_weights(kind, name, source).eval()
+        if torch.cuda.is_available():
+            self._model.to("cuda")
+        elif self._is_asked and config.model_type == "t5":
             acceleration.speed_up_t5(self._model)
         positions = getattr(config, "max_position_embeddings", None)
         self._room = min(positions, self._tokenizer.model_max_length) - 24 if positions else None
@@ -89,8 +85,10 @@ class Reader:
         """The model's input for one review, of which it reads at most `pieces` word pieces."""
         pieces = min(pieces, self._room or pieces)
         text = self._extract(sentences, subjectivity, pieces) if sentences else ""
-        text = _PROMPTS[output].format(text) if self._is_asked else text or "."
-        return list(self._tokenizer(text).input_ids)
+        if self._is_asked:
+            prompt = _ASKING_FOR_A_VERDICT if output == "verdict" else _ASKING_FOR_A_STATE
+            text = prompt.format(text)
+        return list(self._tokenizer(text or ".").input_ids)
 
     def read(self, batch: list[list[int]], output: str) -> Array:
         """A row for each input. They are equally long, so that padding changes none of them."""
@@ -113,7 +111,7 @@ class Reader:
     def _answer(self, ids: Any, output: str) -> Any:
         """The log odds of the answer "positive", or else the decoder's first hidden state."""
         start = torch.full_like(ids[:, :1], self._model.config.decoder_start_token_id)
-        if output == "state":
+        if output != "verdict":
             read = self._model.get_encoder()(input_ids=ids).last_hidden_state
             decoder = self._model.get_decoder()
             return decoder(input_ids=start, encoder_hidden_states=read, use_cache=False)[0]
@@ -127,4 +125,22 @@ class Reader:
         return second - first
 
     def _embedding(self, ids: Any, output: str) -> Any:
-        return self._model(input_ids=ids).last_hidden_state.float().mean(dim=1)
+        """The mean state of the last layer, or those of a third, two thirds and all of the way."""
+        if output != "layers":
+            return self._model(input_ids=ids).last_hidden_state.float().mean(dim=1)
+        states = self._model(input_ids=ids, output_hidden_states=True).hidden_states
+        depth = len(states) - 1
+        means = [states[depth * third // 3].float().mean(dim=1) for third in (1, 2, 3)]
+        return torch.cat(means, dim=1)
+
+
+def _with_all_weights(kind: Any, name: str, source: dict[str, Any]) -> Any:
+    """Load a model. transformers would fill any missing weights with random numbers."""
+    model, loaded = kind.from_pretrained(
+        name, dtype=acceleration.fastest_dtype(), output_loading_info=True, **source
+    )
+    # An embedding is made of hidden states, so it needs no pooler.
+    missing = [key for key in loaded["missing_keys"] if not key.startswith("pooler.")]
+    if missing:
+        raise HarnessError(f"its files lack the weights {abbreviate(sorted(missing), 2)}.")
+    return model

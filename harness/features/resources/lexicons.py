@@ -10,6 +10,7 @@ from harness.errors import HarnessError
 from harness.features.resources.word_lists import read_text
 from harness.reading.formats.decoding import split_lines
 from harness.text.markup import plain
+from harness.text.phrases import as_terms
 
 _SCORE = r"[-+]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _ENTRY = re.compile(rf'"?(.+?)"?\s*[\t ,;]\s*"?({_SCORE})"?')
@@ -26,7 +27,8 @@ def _parse_opinions(files: dict[str, bytes]) -> dict[str, int]:
 
 def _parse_vader(files: dict[str, bytes]) -> dict[str, float]:
     [data] = files.values()
-    return _parse(data.decode(), VADER.name)
+    # Its emoticons are not cut into tokens, since `):` would then match in any title with a year.
+    return {plain(word).lower(): score for word, score in _parse(data.decode(), VADER.name)}
 
 
 opinion_words = of_files(OPINION_LEXICON, _parse_opinions)  # Hu and Liu's, as +1 and -1
@@ -35,20 +37,21 @@ english_stop_words = of_files(STOP_WORDS, lambda files: set(files["english"].dec
 
 
 def read_word_list(path: Path) -> dict[str, float]:
-    """Read a file of word<TAB>score lines."""
-    return _parse(read_text(path), str(path))
+    """Read a file of word<TAB>score lines. A word may be a phrase."""
+    entries, scores = zip(*_parse(read_text(path), str(path)))
+    return dict(zip(as_terms(entries), scores))
 
 
-def _parse(text: str, name: str) -> dict[str, float]:
-    """Where a word is repeated, its last score counts."""
-    scores, is_first = {}, True
+def _parse(text: str, name: str) -> list[tuple[str, float]]:
+    """Each line's word and score. Where a word is repeated, its last score is the one to keep."""
+    scores, is_first = [], True
     for number, line in enumerate(split_lines(text), 1):
         line = "\t".join(line.strip().split("\t")[:2]).rstrip(",;").replace("−", "-")[:500]
         if re.fullmatch(rf"|#( .*)?|{_SCORE}", line):  # blank, a comment, or a score of no word
             continue
         entry = _ENTRY.fullmatch(line)
         if entry and math.isfinite(score := float(entry[2].replace(",", "."))):
-            scores[" ".join(plain(entry[1]).lower().split())] = score
+            scores.append((entry[1], score))
         elif not (is_first and re.match(r'(?i)"?(word|term|token)s?\b', line)):  # a header
             raise HarnessError(f"{name}, line {number} is not word<TAB>score: {line[:60]!r}")
         is_first = False

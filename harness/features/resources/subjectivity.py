@@ -17,6 +17,7 @@ from harness.sparse import row_sums
 from harness.storage.cache import Cache, cache_folder
 from harness.storage.hashing import code_version, digest
 from harness.text.documents import Collection
+from harness.text.rules import NO_RULES
 from harness.text.tokeniser import tokenise
 from harness.text.tokens import Tokens
 
@@ -62,7 +63,7 @@ naive_bayes = Resource(SUBJECTIVITY, _to_arrays, _from_arrays)
 
 def _learn_all() -> Arrays:
     plots, opinions = (split_lines(data.decode().strip()) for data in fetch(SUBJECTIVITY).values())
-    tokens, _ = tokenise([*plots, *opinions], cuts_scripts=False)  # saved models rely on these
+    tokens, _ = tokenise([*plots, *opinions], NO_RULES)  # saved models rely on these
     is_opinion = np.repeat([0, 1], [len(plots), len(opinions)])
     learned: Arrays = {}
     for length in _LENGTHS:

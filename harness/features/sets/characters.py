@@ -52,15 +52,16 @@ class CharacterRuns:
 
     def counts(self, collection: Collection) -> Counts:
         """Count each n-gram in each document. Each distinct word is split only once."""
-        return collection.cached(self, lambda: self._count(self.words.counts(collection)))
+        return collection.cached(self, lambda: self._count(collection))
 
     def find(self, term: str, collection: Collection, row: int) -> list[int]:
         """The position of the first token of a document that contains this n-gram."""
         pairs = (pair for both in self.words.sentences(collection, row) for pair in zip(*both))
-        return [place for word, place in pairs if term in f"<{word}>"][:1]
+        return [place for word, place in pairs if term in _letters(word, collection)][:1]
 
-    def _count(self, words: Counts) -> Counts:
-        by_word = [self._runs(f"<{word}>") for word in words.words]
+    def _count(self, collection: Collection) -> Counts:
+        words = self.words.counts(collection)
+        by_word = [self._runs(_letters(word, collection)) for word in words.words]
         runs, bounds = Column.of(chain.from_iterable(by_word)), offsets(list(map(len, by_word)))
         in_words = Rows(np.ones(len(runs.ids), np.int32), runs.ids, bounds, len(runs.names)).csr
         return _CharacterCounts(runs.names, 1, np.arange(len(runs.names)), words.matrix, in_words)
@@ -68,6 +69,10 @@ class CharacterRuns:
     def _runs(self, word: str) -> list[str]:
         sizes = range(self.shortest, self.longest + 1)
         return [word[start : start + n] for n in sizes for start in range(len(word) - n + 1)]
+
+
+def _letters(word: str, collection: Collection) -> str:
+    return f"<{collection.rules.letters(word)}>"
 
 
 @dataclass(frozen=True)

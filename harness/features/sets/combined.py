@@ -80,8 +80,8 @@ class Combined(FeatureSet):
         return files
 
     @property
-    def is_pretrained(self) -> bool:
-        return any(part.features.is_pretrained for part in self.parts)
+    def pretrained_models(self) -> list[str]:
+        return [name for part in self.parts for name in part.features.pretrained_models]
 
     @property
     def model_revision(self) -> str:

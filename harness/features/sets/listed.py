@@ -1,10 +1,12 @@
 """Counts of the words in a fixed list. Training data does not affect the list."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from harness.arrays import Arrays, unnest
 from harness.corpus.reviews import Reviews
 from harness.downloads.pins import VADER, Pin
 from harness.downloads.resources import Resources
@@ -19,6 +21,7 @@ from harness.features.resources.word_lists import Words
 from harness.features.terms import Terms
 from harness.storage.hashing import PACKAGE
 from harness.text.documents import Collection, Documents
+from harness.text.phrases import Phrases
 
 BASELINE_WORDS = PACKAGE / "features" / "resources" / "baseline_words.tsv"
 
@@ -90,19 +93,24 @@ class ListedWords(FeatureSet):
         return scores
 
     def blocks(self) -> list[Block]:
-        return [self._block]
+        return [self._block(())]
 
     def fit(self, training: Reviews, cutoff_documents: Documents | None = None) -> FittedFeatures:
         vocabulary = Vocabulary.of_words(list(self.word_scores()))
-        counts = self._block.selection.terms.counts(training.documents.collection)
+        block = self._block(vocabulary.words)
+        counts = block.selection.terms.counts(training.documents.collection)
         vectors = counts.vectors(training.documents.rows, vocabulary, as_counts=True)
         totals = vectors.csr.astype(int).sum(axis=0)
-        blocks = SideBySide([FittedTerms(self._block, vocabulary, totals)])
+        blocks = SideBySide([FittedTerms(block, vocabulary, totals)])
         return FittedFeatures(self, blocks, np.arange(len(vocabulary), dtype=np.int32))
 
-    @property
-    def _block(self) -> TermBlock:
-        terms = Terms(cleaning=self.cleaning, negation=self.negation)
+    def restore(self, arrays: Arrays) -> FittedFeatures:
+        listed = Vocabulary.from_arrays(unnest("0", arrays)).words
+        blocks = SideBySide.restore([self._block(listed)], arrays)
+        return FittedFeatures(self, blocks, arrays["order"])
+
+    def _block(self, listed: Iterable[str]) -> TermBlock:
+        terms = Terms(cleaning=self.cleaning, negation=self.negation, phrases=Phrases.among(listed))
         return TermBlock(Selection(terms, AtLeast(1)), counts=True)
 
 

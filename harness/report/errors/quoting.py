@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate, chain, groupby, pairwise
 from typing import NamedTuple
 
 from harness.plain_text import without_controls
 from harness.text.markup import plain
+from harness.text.rules import CURRENT_RULES
 
 _CONTEXT_TOKENS = 14
 _FARTHEST = 40  # characters between two tokens, as where a tag stands between
@@ -44,17 +45,18 @@ class ReviewText:
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
         """Where each token starts and ends in `text`. One that is not found has no length."""
-        forms = {ord(letter): _folded(plain(letter)) for letter in set(self.text)}
+        forms = {ord(letter): _folded(letter) for letter in set(self.text)}
         folded, at = self.text.translate(forms), 0
         origins: Sequence[int] = range(len(folded))
         if any(len(form) != 1 for form in forms.values()):
             origins = [n for n, letter in enumerate(self.text) for _ in forms[ord(letter)]]
         spans: list[tuple[int, int]] = []
-        for token in chain.from_iterable(self.sentences):
+        for word in chain.from_iterable(self.sentences):
+            token = word if word.isascii() else "".join(map(_folded, word))
             while folded[at : at + 1].isspace():
                 at += 1
-            start = folded.find(token.replace("ς", "σ"), at, at + _FARTHEST + len(token))
-            if start < 0:
+            start = folded.find(token, at, at + _FARTHEST + len(token))
+            if start < 0 or not token:
                 spans.append((spans[-1][1],) * 2 if spans else (0, 0))
             else:
                 at = start + len(token)
@@ -88,5 +90,6 @@ class ReviewText:
         return [*sentences, [(self.text[at:], ())]]
 
 
-def _folded(text: str) -> str:
-    return text.lower().replace("i\u0307", "i").replace("ς", "σ")
+@cache
+def _folded(letter: str) -> str:
+    return CURRENT_RULES.folded(plain(letter).lower()).replace("ς", "σ")
