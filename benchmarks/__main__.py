@@ -13,7 +13,7 @@ from benchmarks import inputs
 from benchmarks.cluster import time_cluster
 from benchmarks.formats import time_formats
 from benchmarks.measure import Cost, disk_megabytes, measure, median_cost
-from benchmarks.suite import measure_suite
+from benchmarks.suite import measure_few_labels, measure_suite
 from harness.classifiers.config.catalogue import CLASSIFIERS
 from harness.defaults import DEFAULT_CLASSIFIERS, FIXED_SETS
 from harness.options import SOLVERS
@@ -191,10 +191,10 @@ def main() -> None:
         "groups",
         nargs="*",
         default=["polarity"],
-        help="polarity, imdb, large, memory, million, predict, suite, formats, cluster or rest",
+        help="polarity, imdb, large, memory, million, predict, suite, few, formats, cluster or rest",
     )
     parser.add_argument("--imdb", default="imdb", help="its archive, if not to be downloaded")
-    parser.add_argument("--suite", type=Path, help="a folder of corpora, each with a dev.csv")
+    parser.add_argument("--suite", type=Path, help="a folder of corpora, for suite and few")
     parser.add_argument("--classifier", default="optimized", help="the one to run on the suite")
     parser.add_argument("--repeats", type=int, default=3, help="the median of these counts")
     options = parser.parse_args()
@@ -205,9 +205,10 @@ def main() -> None:
     groups["predict"] = lambda b: using_a_model(b, options.imdb)
     groups["formats"] = lambda b: time_formats(inputs.reshaped(b.scratch)[0], b.repeats)
     groups["suite"] = lambda b: measure_suite(options.suite, options.classifier, b.workspace)
+    groups["few"] = lambda b: measure_few_labels(options.suite, b.scratch)
     groups["cluster"] = lambda b: time_cluster(b.scratch)
-    if "suite" in options.groups and not options.suite:
-        parser.error("the suite needs --suite")
+    if {"suite", "few"} & set(options.groups) and not options.suite:
+        parser.error("suite and few need --suite")
     if unknown := set(options.groups) - groups.keys():
         parser.error(f"there is no group {unknown.pop()}")
     with tempfile.TemporaryDirectory() as scratch:

@@ -59,14 +59,14 @@ FEATURE_SETS = {
 # A validation split is noisy, so these are a few strong candidates, not a grid.
 _RETELLING = "c=1,ngrams=1,review=0.5,subjective=1,ending=0.5,verdict=0.3,negated=0.5,patterns=0.7"
 _LONG = "c=1,ngrams=3,review=1,subjective=0,ending=0.4,verdict=0,negated=0,patterns=0.5"
-_BROAD = "review=1,subjective=0,ending=0.4,verdict=0,opening=0.4,opinion_boost=1,power=0.4,idf=1"
-_ENGLISH = f"{_BROAD},ngrams=2,characters=1,stems=0.7,negated=0.4,patterns=0.7,lexicons=0.3"
-_SPACED = f"{_BROAD},ngrams=2,characters=1,stems=0.7,negated=0,patterns=0"
-_SPACED_SHORT = (
-    "review=0.75,subjective=0,ending=0.3,verdict=0,opening=0.3,opinion_boost=1,power=0.4,idf=1,"
-    "ngrams=2,characters=1.25,stems=0.5,negated=0,patterns=0"
-)
-_UNSPACED = f"{_BROAD},ngrams=3,negated=0,patterns=0"
+_BROAD = "subjective=0,verdict=0,opinion_boost=1,power=0.4,idf=1"
+_ANY_LANGUAGE = f"{_BROAD},negated=0,patterns=0"
+_WITH_LETTERS = "ngrams=2,review=1,ending=0.4,opening=0.4,characters=1,stems=0.7"
+_MOSTLY_LETTERS = "ngrams=2,review=0.75,ending=0.3,opening=0.3,characters=1.25,stems=0.5"
+_ENGLISH = f"{_BROAD},{_WITH_LETTERS},negated=0.4,patterns=0.7,lexicons=0.3"
+_SPACED = f"{_ANY_LANGUAGE},{_WITH_LETTERS}"
+_SPACED_SHORT = f"{_ANY_LANGUAGE},{_MOSTLY_LETTERS}"
+_UNSPACED = f"{_ANY_LANGUAGE},ngrams=3,review=1,ending=0.25,opening=0.25"
 _SHORT_TEXTS, _LONG_TEXTS = range(150), range(100, _MANY)
 _OTHER_SPACED = CorpusCondition(is_english=False, has_spaces=True)
 
