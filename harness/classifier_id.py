@@ -7,6 +7,11 @@ from typing import Self
 
 from harness.errors import UsageError
 
+# A name with settings may end in a file too, as `lexicon:words=mine.tsv` does.
+_FILE = re.compile(
+    r"(?![\w+-]+:).+\.(npz|csv|tsv|txt|jsonl?|ndjson|parquet|xlsx?|ods)(\.(gz|bz2|xz))?",
+    re.IGNORECASE,
+)
 _ABLATED = re.compile("[:,]without=")
 
 
@@ -22,6 +27,8 @@ class ClassifierId:
     @classmethod
     def parse(cls, name: str) -> Self:
         """Parse a name. Raises UsageError if its settings are not `name=value` pairs."""
+        if is_file_name(name):
+            return cls(name, name, {})
         whole, *left_out = _ABLATED.split(name, maxsplit=1)
         base, _, settings = whole.partition(":")
         return cls(whole, base, parse_settings(settings), "".join(left_out))
@@ -29,6 +36,11 @@ class ClassifierId:
     def without(self, part: str) -> str:
         """The name of this classifier with one part left out."""
         return f"{self.whole}{',' if self.settings else ':'}without={part}"
+
+
+def is_file_name(name: str) -> bool:
+    """Whether a file stands in for a classifier: a saved model, or a table of answers."""
+    return bool(_FILE.fullmatch(name))
 
 
 def parse_settings(typed: str) -> dict[str, str]:

@@ -1,5 +1,7 @@
 """Converts the arguments of the Python API to the options that the command line would give."""
 
+import inspect
+import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from numbers import Integral, Real
@@ -70,10 +72,24 @@ def as_names(classifiers: object) -> list[str]:
     """One classifier's name, or several, as a list."""
     if isinstance(classifiers, str):
         return [classifiers]
-    names: list[Any] = list(classifiers) if isinstance(classifiers, Iterable) else [classifiers]
+    given = list(classifiers) if isinstance(classifiers, Iterable) else [classifiers]
+    names: list[Any] = [os.fspath(name) if isinstance(name, PathLike) else name for name in given]
+    for name in names:
+        refuse_function(name)
     if isinstance(classifiers, pd.DataFrame) or not all(isinstance(name, str) for name in names):
         raise UsageError("classifiers must be a name or a list of names. Give reviews as corpus=.")
     return names
+
+
+def refuse_function(name: object) -> None:
+    """Raise if a feature function is given in place of a classifier's name."""
+    if inspect.isfunction(name):
+        raise UsageError(
+            f"The function {name.__name__} must be in a file, so that results can be reproduced. "
+            "In a notebook, begin its cell with `%%writefile mine.py`. Put this in another cell, "
+            'and then give the name "mine":\n  %%writefile experiments.toml\n  [mine]\n'
+            f'  features = ["unigrams", "mine.py:{name.__name__}"]'
+        )
 
 
 def as_count(name: str, value: object) -> int:

@@ -4,12 +4,14 @@ The examples here use `reviews`, a DataFrame with the columns `text` and `label`
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from typing import Any
 
 import pandas as pd
 
 from harness.api.arguments import as_count, as_names, as_options
+from harness.api.notebook import DataFrames, progress_bar
 from harness.commands.run import run_study
 from harness.defaults import CURVE_SEEDS, FOLDS
 from harness.errors import UsageError, abbreviate
@@ -22,8 +24,6 @@ from harness.studies.holdout import Holdout
 from harness.studies.replication import Replication
 from harness.studies.support.experiment import raise_failures
 from harness.studies.transfer import Transfer
-
-DataFrames = dict[str, pd.DataFrame]
 
 
 def run_all(classifiers: str | Sequence[str] = (), **options: Any) -> DataFrames:
@@ -158,7 +158,8 @@ def replicate(**options: Any) -> DataFrames:
 
 
 def _run(study: Study, classifiers: object, options: Options) -> DataFrames:
-    finished = run_study(study, as_names(classifiers), options)
+    names = as_names(classifiers)
+    run = replace(options.run, progress=options.run.progress or progress_bar())
+    finished = run_study(study, names, replace(options, run=run))
     raise_failures(finished.failures)
-    tables = finished.tables.items()
-    return {name: pd.DataFrame(table.rows, columns=table.columns) for name, table in tables}
+    return DataFrames(finished.tables, finished.folder / "report.html")

@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from harness.api.arguments import as_count, as_jobs, as_weights
+from harness.api.arguments import as_count, as_jobs, as_weights, refuse_function
 from harness.arrays import Array
 from harness.classifiers.config.definitions import Experiments
 from harness.classifiers.config.spec import parse_spec
@@ -87,6 +87,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         A text's weight counts in the learner's loss, and in all that is judged on held-out texts.
         Vocabularies and feature weights count each text once, unless its weight is 0.
         """
+        refuse_function(self.name)
         if not isinstance(self.name, str):
             raise UsageError(f"name must be a classifier's name, not {type(self.name).__name__}.")
         spec = parse_spec(self.name, Experiments.read(Path(self.folder).expanduser().absolute()))

@@ -23,7 +23,7 @@ from harness.plain_text import one_line
 from harness.results.files import PREDICTIONS, read_details, read_history, read_results
 from harness.results.predictions import read_predictions, row_digests
 from harness.results.remembered import remembered_options, with_relative_paths
-from harness.results.schema import BUNDLE, Record, Results
+from harness.results.schema import BUNDLE, RESULTS, Record, Results
 from harness.storage.archives import content_digest
 from harness.storage.workspace import Workspace
 from harness.studies.base import Study
@@ -124,7 +124,10 @@ class Freshness:
         if not results.has_withdrawn:
             return []
         overview = overview_files(self._workspace) if study.is_on_overview else []
-        return [*study.page_files(self._workspace), *overview, BUNDLE]
+        own = study.page_files(self._workspace)
+        # The main page gives each other page's finding.
+        main = [f"{RESULTS}/report.{suffix}" for suffix in ("md", "html")] if own else []
+        return [*own, *overview, *main, BUNDLE]
 
     def as_defined_now(self, name: str, record: Record) -> Record:
         """A record with its present table in experiments.toml, and its files' present hashes."""

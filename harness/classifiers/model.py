@@ -37,6 +37,7 @@ class Model:
     rules: TokenRules = CURRENT_RULES  # that its training texts were tokenised by
     table: TableLayout | None = None  # the columns that it was trained on, if any
     resources: Resources = field(default_factory=Resources)
+    learned_from: tuple[str, ...] = ()  # hashes of its training and validation splits, if known
 
     @property
     def classes(self) -> list[str]:

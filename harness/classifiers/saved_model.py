@@ -63,6 +63,7 @@ def save_model(model: Model, kind: str, sets: list[dict[str, Any]]) -> bytes:
         "tokeniser": asdict(model.rules),
         "downloads": _pinned(model.classifier),
         "credits": model.credits,
+        "learned_from": model.learned_from,
         "table": msgspec.to_builtins(model.table),
     }
     learned = model.fitted.to_arrays() | arrays.nest("decision", model.decision.to_arrays())
@@ -125,8 +126,10 @@ def load_model(path: str | PathLike[str], workspace: str | PathLike[str] | None 
         fitted = classifier.restore(saved, classes)
         table = msgspec.convert(header["table"], TableLayout | None)
         fitted.features.load_pretrained()
-        rules = TokenRules(**header["tokeniser"])
-        return Model(header["name"], classifier, fitted, decision, rules, table, resources)
+        rules, learned_from = TokenRules(**header["tokeniser"]), tuple(header["learned_from"])
+        return Model(
+            header["name"], classifier, fitted, decision, rules, table, resources, learned_from
+        )
     except (
         zipfile.BadZipFile,
         zlib.error,

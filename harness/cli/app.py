@@ -1,13 +1,17 @@
 """The program itself, and the argument that most commands share."""
 
+from itertools import filterfalse
 from typing import Annotated
 
 import typer
 
+from harness.classifier_id import is_file_name
 from harness.classifiers.config.definitions import Experiments
 from harness.cli.console import write
 from harness.options import Options
 from harness.version import __version__
+
+EVERYDAY, STUDIES, COURSES = "Everyday commands", "Studies", "For courses"
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -20,7 +24,7 @@ app = typer.Typer(
 def checked(names: list[str] | None, options: Options) -> list[str]:
     """The names, once they are known to stand for something. This needs no slow import."""
     experiments = Experiments.read(options.run.workspace)
-    for name in names or ():
+    for name in filterfalse(is_file_name, names or ()):
         experiments.define(name)
     return names or []
 
@@ -30,7 +34,8 @@ Classifiers = Annotated[
     typer.Argument(
         metavar="CLASSIFIER",
         help="Such as unigrams, unigrams+adjectives:c=0.1, knn:k=1/3/5, or a name in "
-        "experiments.toml. Default: baseline, the six sets and those names.",
+        "experiments.toml. train and run-all also take a saved model's file, or a table of "
+        "another system's answers. Default: baseline, the six sets and those names.",
     ),
 ]
 

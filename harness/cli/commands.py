@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from harness.cli.app import Classifiers, app, checked
+from harness.cli.app import COURSES, EVERYDAY, STUDIES, Classifiers, app, checked
 from harness.cli.console import say, write
 from harness.cli.flags import shared_flags
 from harness.defaults import CLEANING_STEPS
@@ -14,7 +14,7 @@ from harness.errors import UsageError
 from harness.options import Options
 
 
-@app.command("run-all")
+@app.command("run-all", rich_help_panel=EVERYDAY)
 @shared_flags()
 def run_all(options: Options, classifiers: Classifiers = None) -> None:
     """Everything: set-up, features, training and the report."""
@@ -25,7 +25,7 @@ def run_all(options: Options, classifiers: Classifiers = None) -> None:
     run_and_show(Holdout(), names, options, "Training")
 
 
-@app.command()
+@app.command(rich_help_panel=COURSES)
 @shared_flags(without=("scheduler", "metric"))
 def features(
     options: Options,
@@ -42,7 +42,7 @@ def features(
     run_and_show(FeatureFiles(), names, options, "Features")
 
 
-@app.command()
+@app.command(rich_help_panel=EVERYDAY)
 @shared_flags()
 def train(options: Options, classifiers: Classifiers = None) -> None:
     """Train and score classifiers, up to predictions.csv."""
@@ -54,13 +54,17 @@ def train(options: Options, classifiers: Classifiers = None) -> None:
     run_and_show(HoldoutTraining(), names, options, "Training", closing)
 
 
-@app.command()
+@app.command(rich_help_panel=EVERYDAY)
 @shared_flags("workspace")
 def report(
     options: Options,
     style: Annotated[
         str,
-        typer.Option("--format", metavar="FORMAT", help="Any tabulate format, such as latex."),
+        typer.Option(
+            "--format",
+            metavar="FORMAT",
+            help="Any tabulate format. latex also writes a file for each table and plot.",
+        ),
     ] = "simple",
 ) -> None:
     """Rebuild the tables and reports from what was saved."""
@@ -71,11 +75,11 @@ def report(
 
     check_format(style)
     with Workspace.open(options.run.workspace) as workspace:
-        for folder, tables in write_reports(workspace).items():
+        for folder, tables in write_reports(workspace, style == "latex").items():
             show_report(tables, workspace.root / folder, style)
 
 
-@app.command()
+@app.command(rich_help_panel=COURSES)
 @shared_flags("workspace")
 def inspect(
     options: Options,
@@ -95,7 +99,7 @@ def inspect(
     (show_dense if dense else show_inspection)(inspection)
 
 
-@app.command()
+@app.command(rich_help_panel=EVERYDAY)
 @shared_flags(
     *("text_column", "id_column", "where", "header", "separator", "quoting", "encoding"),
     *("positive", "negative", "workspace", "jobs"),
@@ -139,7 +143,7 @@ def predict(
     predict(source, model, options, request, sys.stdout.buffer)
 
 
-@app.command()
+@app.command(rich_help_panel=STUDIES)
 @shared_flags(without=("test", "split", "jobs", "scheduler", "metric"))
 def stats(
     options: Options,
@@ -158,7 +162,7 @@ def stats(
     say(f"Before and after {clean}. The page is {finished.folder / 'report.html'}")
 
 
-@app.command()
+@app.command(rich_help_panel=EVERYDAY)
 @shared_flags("workspace")
 def remove(
     options: Options, classifiers: Annotated[list[str], typer.Argument(metavar="CLASSIFIER")]
@@ -171,7 +175,7 @@ def remove(
         remove(workspace, classifiers)
 
 
-@app.command()
+@app.command(rich_help_panel=COURSES)
 @shared_flags("workspace")
 def bundle(
     options: Options,

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from harness.cli.console import say, write
 from harness.plain_text import one_line
+from harness.report.page import LATEX
+from harness.report.tables.latex import to_latex
 from harness.report.tables.searches import strongest_table
 from harness.report.tables.table import Row, Table, Tables, escape_for_markup
 
@@ -25,8 +27,12 @@ _BAR = 40
 def show_tables(tables: Tables, style: str = "simple") -> None:
     """Print the tables that have a title, in a format of tabulate's."""
     title, note = _ASIDES.get(style.partition("_")[0], ("{}", "{}"))
-    for table in tables.values():
-        if table.title and table and len(table.columns) > 1:
+    for name, table in tables.items():
+        if not (table.title and table and len(table.columns) > 1):
+            continue
+        if style == "latex":
+            write(f"\n{to_latex(name, table)}")
+        else:
             write(f"\n{title.format(table.title)}\n\n{table.to_text(style)}\n")
             for text in table.notes:
                 write(f"\n{note.format(escape_for_markup(text, style))}\n")
@@ -35,6 +41,8 @@ def show_tables(tables: Tables, style: str = "simple") -> None:
 def show_report(tables: Tables, folder: Path, style: str = "simple") -> None:
     """Print a report's headline tables, and say where it is."""
     show_tables(tables, style)
+    if style == "latex":
+        say(f"\nEach table and plot is a file in {folder / LATEX}.")
     say(f"\nThe report is {folder / 'report.html'} (and report.md).")
 
 
@@ -45,7 +53,7 @@ def show_statistics(tables: Tables) -> None:
     bars = (
         row | {"histogram_after": "#" * round(_BAR * row["after"] / tallest)} for row in lengths
     )
-    for table in (tables["corpus"], tables["commonest"], Table.of(bars)):
+    for table in (tables["corpus"], tables["classes"], tables["commonest"], Table.of(bars)):
         write(f"\n{table.to_text()}\n")
 
 

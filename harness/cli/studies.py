@@ -4,13 +4,13 @@ from typing import Annotated
 
 import typer
 
-from harness.cli.app import Classifiers, app, checked
+from harness.cli.app import STUDIES, Classifiers, app, checked
 from harness.cli.flags import shared_flags
 from harness.defaults import CURVE_SEEDS, FOLDS
 from harness.options import Options, ReadOptions, declarations
 
 
-@app.command()
+@app.command(rich_help_panel=STUDIES)
 @shared_flags()
 def cv(
     options: Options,
@@ -28,7 +28,7 @@ def cv(
     run_and_show(CrossValidation(folds, repeats), names, options, "Cross-validating")
 
 
-@app.command()
+@app.command(rich_help_panel=STUDIES)
 @shared_flags(without=("test", "split", "hide_test", "replace", "metric"))
 def replicate(options: Options) -> None:
     """Reproduce Pang et al.'s 2002 table on polarity-v1, into results/replicate/."""
@@ -38,7 +38,7 @@ def replicate(options: Options) -> None:
     run_and_show(Replication.of(options.data), [], options, "Replicating")
 
 
-@app.command()
+@app.command(rich_help_panel=STUDIES)
 @shared_flags()
 def curve(
     options: Options,
@@ -58,7 +58,7 @@ def curve(
     run_and_show(LearningCurve(seeds), names, options, "Training on samples")
 
 
-@app.command()
+@app.command(rich_help_panel=STUDIES)
 @shared_flags()
 def ablate(
     options: Options,
@@ -75,13 +75,19 @@ def ablate(
     run_and_show(Ablation(folds), names, options, "Leaving parts out")
 
 
-@app.command()
+@app.command(rich_help_panel=STUDIES)
 @shared_flags(*declarations(ReadOptions), "workspace", "jobs")
 def evaluate(
     options: Options,
-    path: Annotated[str, typer.Argument(metavar="PATH_OR_NAME", help="Reviews reviews.")],
+    path: Annotated[
+        str, typer.Argument(metavar="PATH_OR_NAME", help="The labelled reviews to score.")
+    ],
     classifiers: Annotated[
-        list[str] | None, typer.Argument(metavar="CLASSIFIER", help="Default: all that are saved.")
+        list[str] | None,
+        typer.Argument(
+            metavar="CLASSIFIER",
+            help="A saved model's name, or a file. Default: all that are saved.",
+        ),
     ] = None,
 ) -> None:
     """Score the saved models on another corpus, into results/evaluate/."""

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from harness.bookkeeping.freshness import Freshness
+from harness.commands.handed_in import CONTENTS
 from harness.commands.own_files import Contents, OwnFiles
-from harness.commands.report import Current, current_results, stage_reports
+from harness.commands.report import Current, current_results, short_paths, write_pages
 from harness.errors import HarnessError
 from harness.results.files import HISTORY, RUN, TRIALS, read_history, run_json, to_json, trials_csv
 from harness.results.redaction import ShortPaths
@@ -27,11 +28,10 @@ def bundle(workspace: Workspace, added: Sequence[Path]) -> Path:
     """Rebuild the reports and write the zip, with the user's own files in it. Returns its path."""
     freshness = Freshness.of(workspace)
     current = current_results(workspace, freshness)
-    paths = ShortPaths([results for _, results in current], [str(path) for path in added])
+    paths = short_paths(workspace, [str(path) for path in added])
     own_files = OwnFiles(workspace, current, paths)
     added_files = own_files.added(added)
-    stage_reports(workspace, current, paths)
-    workspace.commit()
+    write_pages(workspace, current, paths)
     records = _records(workspace, current, paths)
     groups = {
         "The report, with its tables and plots": _pages(workspace) | records,
@@ -50,8 +50,9 @@ def _zipped(groups: dict[str, Contents]) -> bytes:
     for title, files in groups.items():
         if files:
             listing += "\n  ".join([title, *files]) + "\n\n"
-    listing += "SVMlight is not included, since the harness fetches it. Nor is the corpus.\n"
-    contents = {"CONTENTS.txt": listing.encode()}
+    listing += "SVMlight is not included, since the harness fetches it. Nor is the corpus,\n"
+    listing += "but the reports quote reviews that were classified wrongly, and a few others.\n"
+    contents = {CONTENTS: listing.encode()}
     for files in groups.values():
         for name, data in files.items():
             if contents.setdefault(name, data) != data:

@@ -64,6 +64,9 @@ class OwnFiles:
 
     def _classifier_files(self, name: str, record: Record) -> dict[str, Path]:
         """Where each of a classifier's files is, by the path that its name or its table gives."""
+        if record.is_outside:  # it may hold the corpus's texts, or the hidden test's labels
+            log.warning("The report's command needs %s, which is packed only with --add.", name)
+            return {}
         in_name = ClassifierId.parse(name).settings
         if not record.inputs and "words" in in_name:  # saved without its inputs
             return {in_name["words"]: self._workspace.locate(in_name["words"])}

@@ -99,7 +99,9 @@ def _find_model(name: str | None, workspace: Workspace, results: Results) -> Pat
     if name and (Path(name).is_file() or name.endswith(".npz")) and ":" not in name:
         return Path(name).expanduser()
     records = results.records
-    trained = [name for name, record in records.items() if not record.skipped]
+    trained = [
+        name for name, record in records.items() if not (record.skipped or record.is_outside)
+    ]
     name = name or (trained[0] if len(trained) == 1 else "optimized")
     file = workspace.root / model_file(name)
     if not file.exists():

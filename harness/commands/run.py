@@ -6,13 +6,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.bookkeeping.transaction import Transaction
-from harness.commands.report import stage_page, write_overview
+from harness.commands import handed_in
+from harness.commands.report import has_main_page, refresh_pages, short_paths, write_page
 from harness.options import Options
 from harness.report.page import import_libraries
 from harness.report.tables.table import Tables
-from harness.results.redaction import ShortPaths
+from harness.results.files import read_results
+from harness.results.schema import RESULTS
 from harness.storage.workspace import Workspace
 from harness.studies.base import Study
+from harness.studies.overview import OVERVIEW_FOLDER
+from harness.studies.registry import saved_studies
 from harness.studies.support.experiment import Experiment, Failures
 from harness.studies.support.selection import ClassifierSelection
 
@@ -30,9 +34,13 @@ def run_study(study: Study, classifiers: Sequence[str], options: Options) -> Fin
     if not study.uses_workspace_corpus:  # the other data options were for its own corpus
         options = replace(options, data={n: x for n, x in options.data.items() if n == "solver"})
     with Workspace.open(options.run.workspace) as workspace:
-        selection = ClassifierSelection(workspace.root, classifiers)
+        if study.uses_saved_models:
+            handed_in.refuse_without_models(workspace)
+        handed_in.set_aside(workspace)
+        selection = ClassifierSelection(workspace.root, classifiers, study.takes_files)
         if study.trains and study.takes_classifiers:
             selection.check()
+        had_main_page = has_main_page(workspace)
         transaction = Transaction(workspace, study, options)
         study, results = transaction.study, transaction.results
         experiment = Experiment(
@@ -43,18 +51,32 @@ def run_study(study: Study, classifiers: Sequence[str], options: Options) -> Fin
         page = study.run(experiment)
         experiment.do_deferred()
         transaction.commit()
+        had_main_page &= bool(read_results(workspace.root, RESULTS).scored)
 
-        paths = ShortPaths([results])
+        paths = short_paths(workspace)
         run = study.for_report(paths.results(results), workspace.root)
         if study.writes_report:
             page = page or study.page(run)
-            stage_page(workspace, study.folder, page, study.page_files(workspace))
-            workspace.commit()
+            earlier = study.page_files(workspace)
+            write_page(workspace, study.folder, page, earlier, had_main_page)
         tables = page.tables if page else study.headline_tables(run)
-        if study.uses_saved_models:
-            tables |= write_overview(workspace)
+        if study.writes_report:
+            tables |= _refresh_linked_pages(workspace, study, had_main_page)
+        handed_in.compare(workspace, study.folder, tables)
     _restore_names(tables, {paths.name(name): name for name in results.records})
     return Finished(tables, workspace.root / study.folder, experiment.failures)
+
+
+def _refresh_linked_pages(workspace: Workspace, study: Study, had_main_page: bool) -> Tables:
+    """Rebuild the pages that link to a study's new page. Returns the tables of any overview."""
+    if study.uses_saved_models:
+        written = refresh_pages(workspace, lambda other: other.is_on_overview)
+        return written.get(OVERVIEW_FOLDER, {})
+    if study.folder != RESULTS and had_main_page:
+        refresh_pages(workspace, lambda other: other.folder == RESULTS)
+    elif study.folder == RESULTS and not had_main_page and len(saved_studies(workspace)) > 1:
+        refresh_pages(workspace, lambda _: True)
+    return {}
 
 
 def _restore_names(tables: Tables, as_typed: dict[str, str]) -> None:

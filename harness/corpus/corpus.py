@@ -39,6 +39,7 @@ class Corpus:
     notes: Notes
     format: CorpusFormat
     is_in_time_order: bool = field(default=False, kw_only=True)  # the parts were cut by date
+    hidden_ids: frozenset[str] = field(default=frozenset(), kw_only=True)  # of a hidden test
 
     @property
     def training(self) -> Reviews:

@@ -81,7 +81,8 @@ class Dataset:
         if len(corpus.parts) == 1:
             raise UsageError("With --hide-test, no reviews are left. Give another --split.")
         shown = {name: part for name, part in corpus.parts.items() if name != "test"}
-        return replace(corpus, parts=in_one_collection(shown, Notes()))
+        hidden_ids = frozenset(corpus.parts["test"].documents.ids)
+        return replace(corpus, parts=in_one_collection(shown, Notes()), hidden_ids=hidden_ids)
 
     @property
     def test(self) -> Reviews | None:

@@ -189,6 +189,10 @@ class FeatureSet(ABC):
         """For ablation: the set without each of its parts, by the part's name."""
         return {}
 
+    def describe_parts(self) -> dict[str, str]:
+        """What each of the parts in `parts_left_out` is."""
+        return {}
+
     def english_resources(self, collection: Collection) -> list[str]:
         """The names of the English-only resources that the set would use on these texts."""
         return [_RESOURCES[pin] for pin in FeatureSet.used_downloads(self, collection)]

@@ -1,9 +1,10 @@
-"""The plots, as SVG. The same figures always give the same bytes."""
+"""The plots, as SVG or PDF. The same figures always give the same bytes."""
 
 import io
 import warnings
 from collections.abc import Callable, Sequence
-from functools import wraps
+from dataclasses import dataclass
+from functools import cached_property, partial, wraps
 from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec
 
 import numpy as np
@@ -24,6 +25,7 @@ _MARKERS = "osD^vP"
 _STYLE: Any = {
     "svg.hashsalt": "harness",
     "svg.fonttype": "none",
+    "pdf.fonttype": 42,  # TrueType, which publishers ask for
     "text.parse_math": False,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -68,21 +70,42 @@ def _shortened(name: str) -> str:
     return shortened(one_line(name), _LABEL_CHARACTERS)
 
 
-def _as_svg(draw: Callable[P, "Figure"]) -> Callable[P, bytes]:
-    @wraps(draw)
-    def drawn(*args: P.args, **kwargs: P.kwargs) -> bytes:
+@dataclass(frozen=True)
+class Plot:
+    """A plot, which is drawn when a file of it is asked for."""
+
+    draw: Callable[[], "Figure"]
+
+    @cached_property
+    def svg(self) -> bytes:
+        """The plot for a page, with colours for a dark screen too."""
+        drawn = self._saved("svg", {"Date": None})
+        return drawn.replace(b"</style>", _dark_rules().encode() + b"</style>", 1)
+
+    @property
+    def pdf(self) -> bytes:
+        """The plot for a paper."""
+        return self._saved("pdf", {"CreationDate": None})
+
+    def _saved(self, format: str, metadata: dict[str, None]) -> bytes:
         from matplotlib import rc_context
 
         buffer = io.BytesIO()
         with rc_context(_STYLE), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph")  # the reader's browser has its own fonts
-            draw(*args, **kwargs).savefig(buffer, format="svg", metadata={"Date": None})
-        return buffer.getvalue().replace(b"</style>", _dark_rules().encode() + b"</style>", 1)
-
-    return drawn
+            self.draw().savefig(buffer, format=format, metadata=metadata)
+        return buffer.getvalue()
 
 
-def accuracy(table: Table, splits: Sequence[str]) -> bytes:
+def _as_plot(draw: Callable[P, "Figure"]) -> Callable[P, Plot]:
+    @wraps(draw)
+    def plot(*args: P.args, **kwargs: P.kwargs) -> Plot:
+        return Plot(partial(draw, *args, **kwargs))
+
+    return plot
+
+
+def accuracy(table: Table, splits: Sequence[str]) -> Plot:
     """Plot each classifier's accuracy on these splits, with its interval."""
     points = [
         Point(row["classifier"], split.replace("_", " "), *_with_ends(row, split))
@@ -93,7 +116,7 @@ def accuracy(table: Table, splits: Sequence[str]) -> bytes:
     return _intervals(points)
 
 
-def accuracy_by_corpus(table: Table) -> bytes:
+def accuracy_by_corpus(table: Table) -> Plot:
     """Plot each classifier's accuracy on each corpus, with its interval."""
     rows = table.rows
     return _intervals(
@@ -101,7 +124,7 @@ def accuracy_by_corpus(table: Table) -> bytes:
     )
 
 
-def ablation(table: Table) -> bytes:
+def ablation(table: Table) -> Plot:
     """Plot the accuracy without each part, with its interval."""
     points = []
     for row in table.rows:
@@ -114,7 +137,7 @@ def _with_ends(row: Row, column: str) -> tuple[float, float, float]:
     return row[column], row[f"{column}_low"], row[f"{column}_high"]
 
 
-@_as_svg
+@_as_plot
 def _intervals(points: list[Point]) -> "Figure":
     names = list(dict.fromkeys(point.name for point in points))
     series = list(dict.fromkeys(point.series for point in points))
@@ -134,7 +157,7 @@ def _intervals(points: list[Point]) -> "Figure":
     return figure
 
 
-@_as_svg
+@_as_plot
 def accuracy_by_size(curve: Table) -> "Figure":
     """Plot each classifier's mean accuracy by training size, and the range of its samples."""
     figure = _figure(3.6)
@@ -156,7 +179,7 @@ def accuracy_by_size(curve: Table) -> "Figure":
     return figure
 
 
-@_as_svg
+@_as_plot
 def accuracy_by_k(trials: Table) -> "Figure":
     """Plot a kNN search, with a line for each value of the other settings."""
     figure = _figure(3.2)
@@ -175,7 +198,7 @@ def accuracy_by_k(trials: Table) -> "Figure":
     return figure
 
 
-@_as_svg
+@_as_plot
 def learning_curves(points: Sequence[tuple[str, int, float, float]]) -> "Figure":
     """Plot loss and accuracy. Each point is a split, an epoch, the loss and the share right."""
     figure = _figure(2.8)
@@ -192,7 +215,7 @@ def learning_curves(points: Sequence[tuple[str, int, float, float]]) -> "Figure"
     return figure
 
 
-@_as_svg
+@_as_plot
 def lengths(by_stage: dict[str, Array]) -> "Figure":
     """Plot a histogram of the reviews' lengths, before and after cleaning."""
     figure = _figure(3.2)

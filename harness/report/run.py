@@ -1,6 +1,7 @@
 """Saved results, arranged for reporting."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,7 @@ import numpy as np
 from harness.arrays import Array
 from harness.corpus.corpus import split_for_errors
 from harness.corpus.reviews import group_numbers
+from harness.errors import plural
 from harness.labels.classes import POLARITY, TIE, TIE_NAME, Classes
 from harness.labels.metrics import confusion_matrix
 from harness.options import SVMLIGHT
@@ -52,7 +54,7 @@ class Answers:
     ids: tuple[str, ...]
     labels: Array
     predicted: Array
-    scores: Array
+    scores: Array  # NaN for an outside system, which gives none
     classes: Classes
     groups: Array | None = None  # with --group-column, each review's group as a number
 
@@ -61,9 +63,8 @@ class Answers:
         """From rows in any order. The answers are in the order of their ids."""
         _, _, ids, labels, scores, predicted, names = zip(*sorted(rows, key=attrgetter("id")))
         groups = group_numbers(names) if any(names) else None
-        return cls(
-            ids, np.array(labels), np.array(predicted), np.array(scores, float), classes, groups
-        )
+        numbers = np.array([score or "nan" for score in scores], float)
+        return cls(ids, np.array(labels), np.array(predicted), numbers, classes, groups)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -77,6 +78,38 @@ class Answers:
     def right(self) -> int:
         """The number of right answers."""
         return int(self.is_right.sum())
+
+    @property
+    def majority(self) -> int:
+        """The number of right answers that always naming the largest class would give."""
+        return int(self.confusion.sum(axis=1).max())
+
+    @property
+    def has_scores(self) -> bool:
+        """Whether the classifier gave scores, and not only answers."""
+        return not np.isnan(self.scores).any()
+
+    @cached_property
+    def confidence(self) -> Array:
+        """For each review, a number that is higher where the classifier is surer of its answer."""
+        scores = np.nan_to_num(self.scores)
+        if len(self.classes) > 2:
+            return scores
+        is_second = self.predicted == self.classes.names[1]
+        below, above = (
+            scores[~is_second].max(initial=-np.inf),
+            scores[is_second].min(initial=np.inf),
+        )
+        return np.asarray(np.abs(scores - np.clip(0, below, above)))  # the threshold may have moved
+
+    def most_confident_first(self, is_wanted: Array) -> list[int]:
+        """The indices of some reviews, by the classifier's confidence."""
+        rows = np.flatnonzero(is_wanted)
+        return list(rows[np.argsort(-self.confidence[rows], kind="stable")].tolist())
+
+    def row_of(self, review: str) -> int:
+        """The index of the review with this id."""
+        return bisect_left(self.ids, review)
 
     def count(self, label: str, predicted: str) -> int:
         """The number of reviews with this label and this answer."""
@@ -225,10 +258,19 @@ class Run:
         """The last held-out split: test if it has scores, or else validation or all folds."""
         return self.held_out[-1] if self.held_out else None
 
+    @property
+    def error_split(self) -> str:
+        """The split whose errors are analysed: validation if there is one, to spare the test."""
+        return POOLED if self.is_folded else split_for_errors(self.corpus.parts)
+
+    def reviews_in_words(self, split: str, count: int) -> str:
+        """A number of a split's reviews, as a sentence gives it."""
+        return plural(count, f"{split} review" if self.names_splits else "review")
+
     @cached_property
     def reviews(self) -> QuotedReviews:
         """The reviews whose errors are analysed."""
-        split, file = split_for_errors(self.corpus.parts), self.path / REVIEWS
-        if split not in self.corpus.parts:
-            return QuotedReviews(split, {})
+        file = self.path / REVIEWS
+        if self.error_split not in self.answers or not file.exists():
+            return QuotedReviews(self.error_split, {})
         return from_json(read_json(file), QuotedReviews, file)

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 from harness.classifier_id import ClassifierId
 from harness.plain_text import one_line
-from harness.report import plots
+from harness.report import plots, summary
 from harness.report.errors.misses import find_misses, worst_errors
+from harness.report.feature_names import legend
 from harness.report.page import Page
+from harness.report.ranking import leader_on
 from harness.report.run import Run
-from harness.report.summary import summary
 from harness.report.tables import accuracy, by_class, searches
 from harness.report.tables.table import Table, Tables
 from harness.results.details import Details
@@ -52,13 +53,17 @@ def score_tables(run: Run) -> Tables:
         "classes": by_class.class_scores(run),
         "measures": by_class.measures(run),
         "significance": accuracy.significance(run),
+        "pairs": accuracy.pairs(run),
     }
 
 
 def add_scores(page: Page, run: Run, is_other_corpus: bool = False) -> None:
     """Add the summary, the plot and the detailed tables to a page that has the accuracies."""
-    page.tables |= score_tables(run)
-    page.context["summary"] = summary(run, page.tables, is_other_corpus)
+    page.tables |= score_tables(run) | {"coverage": accuracy.coverage(run)}
+    page.finding = summary.finding(run, page.tables)
+    page.context["summary"] = summary.summary(run, page.tables, is_other_corpus)
+    page.context["leader"] = leader_on(run, run.final_split or "")
+    page.context["against_leader"] = summary.against_leader(run, page.tables)
     if run.held_out:
         page.plots["plots/accuracy.svg"] = plots.accuracy(page.tables["accuracy"], run.held_out)
 
@@ -78,7 +83,11 @@ def add_error_analysis(page: Page, run: Run) -> None:
             for place, passage in enumerate(excerpt.passages, 1):
                 anchors[excerpt.review.id, passage.sentence].append(f"quoted-{number}-{n}-{place}")
     page.context |= {"misses": misses, "findings": findings, "anchors": anchors}
-    page.context |= {"wanted": attributes.WANTED, "has_detectors": has_detectors}
+    page.context["wanted"] = attributes.WANTED
+    shown = [reason.name for review in misses.missed for reason in review.reasons]
+    for name in run.results.scored:
+        shown += [term for own in (run.details(name).strongest or {}).values() for term, _ in own]
+    page.context["legend"] = legend(shown)
 
 
 def _model_section(page: Page, run: Run, name: str, shows_search: bool) -> ModelSection:

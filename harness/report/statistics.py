@@ -109,3 +109,19 @@ def corrected_t(values: Sequence[float], folds: int) -> tuple[float, float, floa
     error = stdev(values) * math.sqrt(1 / len(values) + 1 / (folds - 1))
     p = 2 * float(scipy.special.stdtr(freedom, -abs(mean) / error)) if error else float(mean == 0)
     return mean, error * float(scipy.special.stdtrit(freedom, 0.975)), p
+
+
+def gain_with_margin(larger: Array, smaller: Array, groups: Array | None) -> tuple[float, float]:
+    """The gain in accuracy of one model over several, and its 95% interval's half-width.
+
+    `larger` and each row of `smaller` say which reviews a model got right. The interval allows
+    both for the reviews that were scored, and for the spread between the models of `smaller`.
+    """
+    gains = larger - smaller.mean(axis=0)
+    residuals = np.bincount(
+        np.arange(len(gains)) if groups is None else groups, gains - gains.mean()
+    )
+    variance = np.sum(residuals**2) / len(gains) ** 2 * len(residuals) / max(len(residuals) - 1, 1)
+    if len(smaller) > 1:
+        variance += smaller.mean(axis=1).var(ddof=1) / len(smaller)
+    return float(gains.mean()), _Z * math.sqrt(variance)

@@ -3,10 +3,11 @@
 from harness.corpus.corpus import HoldsFor
 from harness.errors import plural
 from harness.report.paper import PAPER
+from harness.report.ranking import Ranking, rank
 from harness.report.run import Run
-from harness.report.statistics import SIGNIFICANCE
+from harness.report.statistics import SIGNIFICANCE, percent
 from harness.report.tables.accuracy import REFERENCE, size_notes
-from harness.report.tables.table import Row, Tables
+from harness.report.tables.table import Row, Table, Tables, optimistic
 
 _HOLDS_FOR = {
     HoldsFor.NEW_ROWS: "The figure holds for new rows like these, and may not for new groups, "
@@ -23,47 +24,94 @@ _COMPARED = {
 }
 
 
-def summary(run: Run, tables: Tables, is_other_corpus: bool = False) -> list[str]:
-    """The sentences that open a report: the leading classifier, and how sure its score is."""
-    split = run.final_split
+def finding(run: Run, tables: Tables) -> list[str]:
+    """The sentences that open a report: who leads, by how much, and whether that is significant."""
+    split, names = run.final_split, rank(run).names
     if split is None:
         return ["No labelled reviews were held out, so there is no accuracy on unseen reviews yet."]
-    rows = [row for row in tables["accuracy"].rows if split in row]
-    # Picking the leader by its test score would bias that score, so validation picks if it can.
-    picked_on = "validation" if all("validation" in row for row in rows) else split
-    measures = {row["classifier"]: row for row in tables["measures"].where(split=picked_on).rows}
-    best = max(rows, key=lambda row: row[picked_on])
-    is_useless = best[picked_on] <= measures[best["classifier"]]["majority_rate"]
-    is_useless |= run.results.records[best["classifier"]].chose_macro_f1
-    metric = run.results.options.metric
-    by_macro_f1 = metric == "macro_f1" or (metric is None and is_useless)
-    if by_macro_f1:
-        best = max(rows, key=lambda row: measures[row["classifier"]]["macro_F1"])
-    name = best["classifier"]
-    count = len(run.answers[split][name]) // (run.repeats or 1)
-    reviews = plural(count, f"{split} review" if run.names_splits else "review")
+    leader = _accuracy_row(tables, names[0])
+    reviews = run.reviews_in_words(split, _count(run, split, names[0]))
     sentences = [
-        f"The {name} classifier labels {_with_interval(best, split)} of the {reviews} correctly."
+        f"The {names[0]} classifier labels {_with_interval(leader, split)} of the {reviews} "
+        "correctly."
     ]
-    if caveat := best.get("caveat"):
-        sentences.append(f"That figure is optimistic: {caveat}.")
-    if others := [r for r in rows if r["classifier"] in (REFERENCE, "baseline") and r is not best]:
-        scores = (f"{other['classifier']} gets {_percent(other[split])}" for other in others)
-        sentences.append(f"On the same reviews, {' and '.join(scores)}.")
-    if "balance" in tables:
-        majority = _percent(tables["balance"].rows[0]["majority_rate"])
-        sentences.append(f"Always naming the largest class would get {majority}.")
-    if by_macro_f1:
-        [own] = tables["measures"].where(classifier=name, split=split).rows
-        sentences.append(f"The macro F1 of {name} is {_percent(own['macro_F1'])}.")
-    merit = "macro F1" if by_macro_f1 else "accuracy"
-    if len(rows) > 1 and picked_on == split:
-        sentences.append(f"Of the {len(rows)} classifiers, {name} has the highest {merit}.")
-    elif len(rows) > 1:
-        figure = measures[name]["macro_F1"] if by_macro_f1 else best[picked_on]
+    if caveat := leader.get("caveat"):
+        sentences.append(f"That figure is {optimistic(caveat)}.")
+    if f"{split}_below_majority" in leader:
+        sentences.append("That is no better than always naming the largest class.")
+    if len(names) > 1:
+        test, runner_up = against_leader(run, tables).rows[0], _accuracy_row(tables, names[1])
         sentences.append(
-            f"Of the {len(rows)} classifiers, {name} was picked for its validation {merit} "
-            f"({_percent(figure)}), and not for its test score."
+            f"It is {_against(test['lead'])} the runner-up, {names[1]} "
+            f"({_percent(runner_up[split])}), and the difference is {_verdict(test)}."
+        )
+    return sentences
+
+
+def summary(run: Run, tables: Tables, is_other_corpus: bool = False) -> list[str]:
+    """The sentences after the finding: how the leader was picked, and how sure its score is."""
+    split, ranking = run.final_split, rank(run)
+    if split is None:
+        return []
+    name, *others = ranking.names
+    best, answers = _accuracy_row(tables, name), run.answers[split][name]
+    sentences = _significantly_beaten(name, against_leader(run, tables))
+    if usual := [other for other in others[1:] if other in (REFERENCE, "baseline")]:
+        scores = (f"{n} gets {_percent(_accuracy_row(tables, n)[split])}" for n in usual)
+        sentences.append(f"On the same reviews, {' and '.join(scores)}.")
+    majority = _percent(percent(answers.majority, len(answers)))
+    sentences.append(f"Always naming the largest class would get {majority}.")
+    sentences += _how_picked(run, tables, ranking)
+    if split in run.corpus.parts:
+        sentences += _overlap(split, run.corpus.parts[split].overlap, is_other_corpus)
+    if not is_other_corpus:
+        sentences.append(_HOLDS_FOR[run.corpus.holds_for])
+    half_width = (best[f"{split}_high"] - best[f"{split}_low"]) / 2
+    reviews = plural(_count(run, split, name), "review")
+    sentences.append(
+        f"With {reviews}, such a score is uncertain by about ±{half_width:.1f} points."
+    )
+    return [*sentences, *size_notes(run)]
+
+
+def against_leader(run: Run, tables: Tables) -> Table:
+    """The rows of `pairs` that set the leader against each other classifier, in their rank."""
+    return tables["pairs"].where(split=run.final_split, first=next(iter(rank(run).names), None))
+
+
+def _accuracy_row(tables: Tables, name: str) -> Row:
+    return tables["accuracy"].where(classifier=name).rows[0]
+
+
+def _count(run: Run, split: str, name: str) -> int:
+    return len(run.answers[split][name]) // (run.repeats or 1)
+
+
+def _significantly_beaten(name: str, tests: Table) -> list[str]:
+    beaten = [t["second"] for t in tests.rows if t["p_Holm"] < SIGNIFICANCE and t["lead"] > 0]
+    others = [test["second"] for test in tests.rows if test["second"] not in beaten]
+    if len(tests) < 2:
+        return []
+    if not beaten:
+        return [f"{name} is not significantly better than any other classifier."]
+    if len(beaten) <= len(others):
+        return [f"{name} is significantly better than {_listed(beaten)}."]
+    exceptions = f" but {_listed(others)}" if others else ""
+    return [f"{name} is significantly better than all others{exceptions}."]
+
+
+def _how_picked(run: Run, tables: Tables, ranking: Ranking) -> list[str]:
+    name, count, split = ranking.names[0], len(ranking.names), run.final_split
+    best, measures = _accuracy_row(tables, name), tables["measures"].where(classifier=name)
+    f1 = {row["split"]: row["macro_F1"] for row in measures.rows}
+    merit, figures = ("macro F1", f1) if ranking.by_macro_f1 else ("accuracy", best)
+    sentences = [f"The macro F1 of {name} is {_percent(f1[split])}."] if ranking.by_macro_f1 else []
+    if count > 1 and ranking.split == split:
+        sentences.append(f"Of the {count} classifiers, {name} has the highest {merit}.")
+    elif count > 1:
+        sentences.append(
+            f"Of the {count} classifiers, {name} was picked for its validation {merit} "
+            f"({_percent(figures[ranking.split])}), and not for its test score."
         )
     if run.results.records[name].chose_macro_f1:
         sentences.append(
@@ -73,11 +121,7 @@ def summary(run: Run, tables: Tables, is_other_corpus: bool = False) -> list[str
         sentences.append(
             f"The settings of {name} were tuned on those reviews, so it is optimistic."
         )
-    if split in run.corpus.parts:
-        sentences += _overlap(split, run.corpus.parts[split].overlap, is_other_corpus)
-    if not is_other_corpus:
-        sentences.append(_HOLDS_FOR[run.corpus.holds_for])
-    return [*sentences, *_uncertainty(tables, split, best, count), *size_notes(run)]
+    return sentences
 
 
 def _overlap(split: str, copies: int | None, states_none: bool) -> list[str]:
@@ -90,31 +134,14 @@ def _overlap(split: str, copies: int | None, states_none: bool) -> list[str]:
     return [f"None of their texts is in {earlier}."] if states_none else []
 
 
-def _uncertainty(tables: Tables, split: str, best: Row, count: int) -> list[str]:
-    half_width = (best[f"{split}_high"] - best[f"{split}_low"]) / 2
-    reviews = plural(count, "review")
-    sentences = [f"With {reviews}, such a score is uncertain by about ±{half_width:.1f} points."]
-    tests = tables["significance"].where(split=split).rows
-    significant = [test for test in tests if test["p_Holm"] < SIGNIFICANCE]
-    better = [test["classifier"] for test in significant if test["lead"] > 0]
-    worse = [test["classifier"] for test in significant if test["lead"] < 0]
-    if better:
-        sentences.append(f"Significantly better than {REFERENCE}: {', '.join(better)}.")
-    if worse:
-        sentences.append(f"Significantly worse than {REFERENCE}: {', '.join(worse)}.")
-    if len(significant) < len(tests):
-        subject = "No other classifier" if significant else "No classifier"
-        sentences.append(f"{subject} differs significantly from {REFERENCE}.")
-    return sentences
-
-
 def comparison(run: Run, tables: Tables) -> list[str]:
     """The sentences that compare a run with Pang et al.'s results, if it used their reviews."""
     if not run.has_pang_and_lees_reviews:
         return []
     split = run.final_split or ""
     ours = {row["classifier"]: row for row in tables["accuracy"].rows if split in row}
-    tests = {row["classifier"]: row for row in tables["significance"].where(split=split).rows}
+    against_unigrams = tables["significance"].where(split=split, against=REFERENCE)
+    tests = {row["classifier"]: row for row in against_unigrams.rows}
     theirs = PAPER[REFERENCE].svm
     sentences = [
         f"Pang et al.'s best result was {theirs}%, from an SVM on the presence of unigrams."
@@ -143,13 +170,20 @@ def comparison(run: Run, tables: Tables) -> list[str]:
 
 
 def _our_gap(test: Row, their_gap: float = 0) -> str:
-    verdict = "significant" if test["p_Holm"] < SIGNIFICANCE else "not significant"
     agreement = test["lead"] * their_gap
     direction = ""
     if agreement:
         direction = "the same direction, " if agreement > 0 else "the other way, "
     gap = _against(test["lead"])
-    return f"here {test['classifier']} is {gap} unigrams ({direction}{verdict})"
+    return f"here {test['classifier']} is {gap} unigrams ({direction}{_verdict(test)})"
+
+
+def _verdict(test: Row) -> str:
+    return "significant" if test["p_Holm"] < SIGNIFICANCE else "not significant"
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _against(gap: float) -> str:

@@ -55,7 +55,7 @@ class MisledReview:
 
 @dataclass(frozen=True)
 class WordListDetails:
-    """A two-class word list, and the reviews that it gets most wrong."""
+    """A word list, and the reviews that it gets most wrong."""
 
     words: dict[str, Reasons] | None  # by class; None if there are too many to show
     misled: list[MisledReview]
@@ -73,6 +73,7 @@ class Details:
     problems: dict[str, str] = field(default_factory=dict)  # `svm_learn` commands, by problem
     is_stacked: bool = False
     offsets: list[float] = field(default_factory=list)  # added to each class's score
+    parts: dict[str, str] = field(default_factory=dict)  # in an ablation, what each of them is
     # By split, and then by review id.
     misleading: dict[str, dict[str, list[MisleadingFeature]]] = field(default_factory=dict)
 

@@ -65,7 +65,8 @@ def upgrade_model_header(header: Json) -> Json:
     classes = header.get("classes", _POLARITY)
     rules = dict.fromkeys(["folds_spellings", "marks_spaces", "splits_syllables"], False)
     rules["splits_scripts"] = header["format"] > 1
-    return {"table": None, "tokeniser": rules} | header | {"sets": sets, "classes": classes}
+    absent: Json = {"table": None, "tokeniser": rules, "learned_from": []}
+    return absent | header | {"sets": sets, "classes": classes}
 
 
 def _corpus(old: Json, folder: str) -> Json:

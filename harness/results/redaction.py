@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from harness.classifier_id import ClassifierId
+from harness.classifier_id import ClassifierId, is_file_name
 from harness.results.schema import Record, Results, Showing
 from harness.storage.archives import is_in_archive
 
@@ -37,6 +37,8 @@ class ShortPaths:
 
     def name(self, classifier: str) -> str:
         """The name to show for a classifier, whose settings may name files."""
+        if is_file_name(classifier):
+            return self.path(classifier)
         for value in _values(classifier):
             classifier = classifier.replace(f"={value}", f"={self.path(value)}")
         return classifier
@@ -75,6 +77,8 @@ class ShortPaths:
 
 
 def _values(classifier: str) -> list[str]:
+    if is_file_name(classifier):
+        return [classifier]
     return list(ClassifierId.parse(classifier).settings.values())
 
 

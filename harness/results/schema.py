@@ -15,6 +15,7 @@ from harness.storage.hashing import digest
 
 RESULTS = "results"  # the folder that holds all results
 MODELS = f"{RESULTS}/models"
+OUTSIDE = "outside"  # the kind of a classifier that a file stands in for
 BUNDLE = f"{RESULTS}/bundle.zip"
 
 
@@ -101,6 +102,11 @@ class Record:
         return bool(self.stale_because)
 
     @property
+    def is_outside(self) -> bool:
+        """Whether its answers came from a file, and not from a model of this workspace."""
+        return self.kind == OUTSIDE
+
+    @property
     def has_results(self) -> bool:
         """Whether it has scores that may be shown."""
         return not (self.skipped or self.is_stale)
@@ -148,6 +154,11 @@ class Results:
     def scored(self) -> list[str]:
         """The classifiers whose scores may be shown."""
         return [name for name, record in self.records.items() if record.has_results]
+
+    @property
+    def trained(self) -> list[str]:
+        """Those of `scored` that were trained here."""
+        return [name for name in self.scored if not self.records[name].is_outside]
 
     @property
     def metric(self) -> str:

@@ -11,6 +11,7 @@ from harness.execution.task import Task
 from harness.report import plots, sections
 from harness.report.page import Page
 from harness.report.run import Folding, Run
+from harness.report.statistics import SIGNIFICANCE
 from harness.report.tables.significance import accuracy_columns, caveats, paired_tests
 from harness.report.tables.table import Row, Table
 from harness.results.schema import Results
@@ -47,19 +48,22 @@ class Ablation(Study):
             raise UsageError("Name the classifier to take apart, such as optimized.")
         results = experiment.results
         searches = [_search_task(spec, experiment) for spec in experiment.specs()]
-        specs = []
+        specs, parts = [], {}
         for search in searches:
             whole = _with_best_settings(search, experiment)
             variants = _variants(whole)
             for name in set(_variant_names(results, whole.name)) - variants.keys():
                 results.remove(name)
+            parts[whole.name] = whole.classifier.features.describe_parts()
             specs += [whole, *variants.values()]
         experiment.record(_tasks(specs, experiment))
         for whole in (search.spec for search in searches):
             if whole.name not in results.scored:  # a variant means nothing without it
                 for name in _variant_names(results, whole.name):
                     results.remove(name)
-            elif len(whole.candidates) > 1:
+                continue
+            results.details[whole.name].parts = parts[whole.name]
+            if len(whole.candidates) > 1:
                 results.records[whole.name].judged_on = "all folds" if self.folds else "validation"
         experiment.report_skipped([spec.name for spec in specs if spec.name in results.records])
 
@@ -70,6 +74,8 @@ class Ablation(Study):
         page = sections.new_page("ablation", "What each part adds", run)
         page.tables["ablation"] = _ablation_table(run)
         page.plots["plots/ablation.svg"] = plots.ablation(page.tables["ablation"])
+        wholes = dict.fromkeys(row["classifier"] for row in page.tables["ablation"].rows)
+        page.finding = [text for name in wholes for text in _finding(name, page.tables["ablation"])]
         return page
 
 
@@ -127,7 +133,7 @@ def _ablation_table(run: Run) -> Table:
     split, scored, table = run.final_split or "", run.results.scored, []
     for whole in (name for name in scored if not ClassifierId.parse(name).left_out):
         names = [name for name in _variant_names(run.results, whole) if name in scored]
-        tests = paired_tests(run, split, names, whole)
+        tests = paired_tests(run, split, [(name, whole) for name in names])
         rows = [_row(run, split, name) | test for name, test in zip(names, tests)]
         table += [_row(run, split, whole), *sorted(rows, key=lambda row: row["lead"])]
     return Table.of(table).titled("With each part left out, against the whole")
@@ -138,3 +144,27 @@ def _row(run: Run, split: str, name: str) -> Row:
     row: Row = {"classifier": parsed.whole, "left_out": parsed.left_out or "nothing"}
     row["features"] = run.results.records[name].features
     return row | accuracy_columns(run, split, name, "accuracy") | caveats(run, name, "accuracy")
+
+
+def _finding(name: str, ablation: Table) -> list[str]:
+    """Say which parts of one classifier matter."""
+    whole, *variants = ablation.where(classifier=name).rows
+    significant = [row for row in variants if row["p_Holm"] < SIGNIFICANCE]
+    needed = [row for row in significant if row["lead"] < 0]
+    harmful = [row for row in significant if row["lead"] > 0]
+    start = f"The whole of {name} gets {whole['accuracy']:g}%"
+    if needed:
+        sentences = [f"{start}, and is significantly worse without {_with_leads(needed)}."]
+    else:
+        sentences = [f"{start}, and no one part adds significantly to that."]
+        if variants and variants[0]["lead"] < 0:
+            sentences.append(f"It loses most without {_with_leads(variants[:1])}.")
+    if harmful:
+        sentences.append(f"It is significantly better without {_with_leads(harmful)}.")
+    if significant and len(significant) < len(variants):
+        sentences.append("Leaving out any other part makes no significant difference.")
+    return sentences
+
+
+def _with_leads(rows: list[Row]) -> str:
+    return " or ".join(f"{row['left_out']} ({row['lead']:+.1f} points)" for row in rows)

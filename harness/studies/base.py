@@ -9,7 +9,7 @@ from typing import ClassVar, Self
 from harness.corpus.corpus import Corpus
 from harness.corpus.dataset import Dataset
 from harness.options import DataOptions, ReadOptions, as_arguments, flag
-from harness.report.page import Page
+from harness.report.page import LATEX, Page
 from harness.report.run import Folding, Run
 from harness.report.tables.table import Tables
 from harness.results.files import DETAILS, PREDICTIONS, REVIEWS, RUN, TRIALS, score_files
@@ -17,7 +17,7 @@ from harness.results.schema import Results
 from harness.storage.workspace import Workspace
 from harness.studies.support.experiment import Experiment
 
-_PAGE_FILES = ("report.", "tables/", "plots/")
+_PAGE_FILES = ("report.", "tables/", "plots/", f"{LATEX}/")
 _RESULT_FILES = (RUN, DETAILS, PREDICTIONS, TRIALS, REVIEWS, "models/")
 
 
@@ -37,6 +37,7 @@ class Study(ABC):
     uses_saved_models: ClassVar[bool] = False  # so its results go stale with the hold-out study's
     pools_test: ClassVar[bool] = False  # test reviews may be among the others, unless hidden
     takes_classifiers: ClassVar[bool] = True  # the user names them
+    takes_files: ClassVar[bool] = False  # a saved model or a table of answers, among those
     is_on_overview: ClassVar[bool] = False  # the page that compares corpora shows its scores
     writes_report: ClassVar[bool] = True
 

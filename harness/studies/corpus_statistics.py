@@ -10,13 +10,16 @@ from harness.arrays import Array
 from harness.classifiers.config.settings import configured, settings_of
 from harness.corpus.corpus import Corpus
 from harness.corpus.dataset import Dataset
+from harness.corpus.reviews import Reviews
 from harness.defaults import CLEANING_STEPS
 from harness.errors import HarnessError, UsageError
 from harness.features.cleaning import Cleaning
 from harness.features.terms import Terms
+from harness.features.traits import traits_of
 from harness.report import plots
 from harness.report.page import Page
 from harness.report.run import Run, name_of_corpus
+from harness.report.statistics import percent
 from harness.report.tables.table import Row, Table
 from harness.results.files import RUN
 from harness.results.redaction import ShortPaths
@@ -63,10 +66,14 @@ class CorpusStatistics(Study):
 
     def run(self, experiment: Experiment) -> Page:
         cleaning = _cleaning(self.steps)
-        collection = experiment.corpus.parts["all"].documents.collection
+        reviews = experiment.corpus.parts["all"]
+        collection, has_spaces = (
+            reviews.documents.collection,
+            traits_of(reviews.documents).has_spaces,
+        )
         stages = {"before": collection.tokens, "after": Terms(cleaning=cleaning).tokens(collection)}
         lengths = {stage: np.diff(tokens.documents) for stage, tokens in stages.items()}
-        before, after = map(_figures, stages.values())
+        before, after = (_figures(tokens, has_spaces) for tokens in stages.values())
         by_stage = [_commonest(tokens, stage) for stage, tokens in stages.items()]
         corpus = ShortPaths([experiment.results]).path(experiment.results.options.corpus)
         page = Page("statistics", "The corpus in numbers", name_of_corpus(corpus), tables_folder="")
@@ -74,11 +81,19 @@ class CorpusStatistics(Study):
             "corpus": Table.of(
                 {"measure": m, "before": before[m], "after": after[m]} for m in before
             ),
+            "classes": _class_balance(reviews),
             "commonest": Table.of(a | b for a, b in zip_longest(*by_stage, fillvalue={})),
             "lengths": _histogram(lengths),
         }
         page.plots["lengths.svg"] = plots.lengths(lengths)
         page.context = {"results": experiment.results, "cleaning": cleaning.describe()}
+        page.context["has_spaces"] = has_spaces
+        largest = max(page.tables["classes"].rows, key=lambda row: row["reviews"])
+        page.finding = [
+            f"The {len(reviews):,} labelled reviews have {before['mean length']:.0f} tokens on "
+            f"average, and the largest class, {largest['class']}, has {largest['share']:.0f}% of "
+            "them."
+        ]
         return page
 
     def page(self, run: Run) -> Page:
@@ -97,19 +112,29 @@ def _cleaning(steps: str) -> Cleaning:
     return configured(Cleaning(), values)
 
 
-def _figures(tokens: Tokens) -> dict[str, Any]:
+def _figures(tokens: Tokens, has_spaces: bool) -> dict[str, Any]:
     lengths = np.diff(tokens.documents)
     return {
         "reviews": len(lengths),
         "sentences": int(np.count_nonzero(np.diff(tokens.sentences))),
         "tokens": len(tokens),
-        "distinct words": int(np.count_nonzero(np.bincount(tokens.words.ids))),
+        "distinct words" if has_spaces else "distinct tokens": int(
+            np.count_nonzero(np.bincount(tokens.words.ids))
+        ),
         "mean length": round(float(lengths.mean()), 2),
         "standard deviation": round(float(lengths.std()), 2),
         "70th percentile": round(np.percentile(lengths, 70)),
         "90th percentile": round(np.percentile(lengths, 90)),
         "maximum": int(lengths.max()),
     }
+
+
+def _class_balance(reviews: Reviews) -> Table:
+    sizes = zip(reviews.classes.names, reviews.class_sizes.tolist())
+    rows = (
+        {"class": n, "reviews": size, "share": percent(size, len(reviews))} for n, size in sizes
+    )
+    return Table.of(rows).headed({"share": "share (%)"})
 
 
 def _commonest(tokens: Tokens, stage: str) -> list[Row]:

@@ -10,10 +10,11 @@ from harness.classifiers.saved_model import load_model
 from harness.corpus.corpus import Corpus, split_for_errors
 from harness.corpus.dataset import Dataset
 from harness.defaults import DEFAULT_CLASSIFIERS, FIXED_SETS
-from harness.errors import HarnessError, TooLittleData, plural, UsageError
+from harness.errors import HarnessError, TooLittleData, UsageError, plural
 from harness.execution.task import Task
 from harness.reading.formats.decoding import decode
 from harness.report import sections, summary
+from harness.report.errors.confusions import find_confusions
 from harness.report.page import Page
 from harness.report.run import Run
 from harness.report.tables import accuracy, searches
@@ -23,7 +24,9 @@ from harness.results.schema import MODELS, RESULTS, Results, model_file
 from harness.storage.workspace import Workspace
 from harness.studies.base import Study
 from harness.studies.support.experiment import Experiment
+from harness.studies.support.misleading import explain_misses
 from harness.studies.support.model_files import feature_files, model_files, stage_lists
+from harness.studies.support.outside import enter_files
 from harness.studies.support.records import empty_record
 
 _FEW_REVIEWS = 1_000  # in training
@@ -36,6 +39,7 @@ class Holdout(Study):
 
     command = "run-all"
     home = RESULTS
+    takes_files = True
     is_on_overview = True
 
     def files_behind_report(self, results: Results) -> list[str]:
@@ -67,7 +71,11 @@ class Holdout(Study):
         specs = experiment.specs(self._defaults(present), present)
         tasks = [_task(spec, corpus, results.options.metric) for spec in specs]
         experiment.deferred.append(partial(stage_lists, workspace, corpus))
-        experiment.score(tasks, partial(model_files, workspace, corpus, results))
+        apart = {part.documents.digest for split, part in corpus.parts.items() if split != "test"}
+        enter_files(experiment, _files(experiment, present), apart)
+        if tasks:
+            experiment.score(tasks, partial(model_files, workspace, corpus, results))
+        explain_misses(experiment)
         _suggest_encoder(corpus, results)
         recorded = {path for record in results.records.values() for path in record.files}
         for path in set(workspace.written(MODELS)) - recorded:
@@ -94,6 +102,7 @@ class Holdout(Study):
         page = sections.new_page("holdout", title, run)
         page.tables = self.headline_tables(run)
         sections.add_scores(page, run)
+        page.context["confusions"] = find_confusions(run)
         sections.add_error_analysis(page, run)
         page.tables |= {"splits": accuracy.splits(run), "strongest": searches.strongest(run)}
         page.context["comparison"] = summary.comparison(run, page.tables)
@@ -120,6 +129,7 @@ class HoldoutTraining(Holdout):
 class FeatureFiles(Holdout):
     """`features`: writes the splits and the feature files, and trains nothing."""
 
+    takes_files = False
     writes_report = False
 
     def run(self, experiment: Experiment) -> Page:
@@ -141,6 +151,16 @@ class FeatureFiles(Holdout):
         if skipped == len(specs):
             raise HarnessError("No feature file could be written.")
         return Page(tables={"feature_counts": Table.of(rows).titled("Features")})
+
+
+def _files(experiment: Experiment, present: list[str]) -> dict[str, Path]:
+    """The files that were named. With no names, those of `present` that are still there."""
+    selection, workspace = experiment.selection, experiment.workspace
+    if selection.files or selection.names:
+        return {name: Path(name).expanduser() for name in selection.files}
+    records = {name: experiment.results.records[name] for name in present}
+    paths = {name: workspace.locate(*r.inputs) for name, r in records.items() if r.is_outside}
+    return {name: path for name, path in paths.items() if path.is_file()}
 
 
 def _suggest_encoder(corpus: Corpus, results: Results) -> None:

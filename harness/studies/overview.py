@@ -1,8 +1,10 @@
 """The page that compares the saved models' scores on their own corpus and on all others."""
 
 from harness.report import plots
-from harness.report.page import Page
+from harness.report.page import LATEX, Page
+from harness.report.ranking import rank
 from harness.report.run import Run, name_of_corpus
+from harness.report.statistics import percent
 from harness.report.tables.significance import accuracy_columns, caveats
 from harness.report.tables.table import Row, Table
 from harness.storage.workspace import Workspace
@@ -10,12 +12,13 @@ from harness.studies.base import Study
 from harness.studies.transfer import Transfer
 
 OVERVIEW_FOLDER = Transfer.home
+_OWN_FOLDERS = OVERVIEW_FOLDER, f"{OVERVIEW_FOLDER}/{LATEX}"
 
 
 def overview_files(workspace: Workspace) -> list[str]:
     """The overview's page, table and plot, as far as they have been written."""
     paths = workspace.written(OVERVIEW_FOLDER)
-    return [path for path in paths if path.rpartition("/")[0] == OVERVIEW_FOLDER]
+    return [path for path in paths if path.rpartition("/")[0] in _OWN_FOLDERS]
 
 
 def overview_page(runs: list[tuple[Study, Run]]) -> Page | None:
@@ -33,6 +36,8 @@ def overview_page(runs: list[tuple[Study, Run]]) -> Page | None:
     trained_on = next(iter((own | others).values())).corpus_name
     page = Page("overview", "On other corpora", f"the models of {trained_on}", tables_folder="")
     page.tables["corpora"] = table
+    page.finding = ["The same saved models, scored on each corpus."]
+    page.finding += [_finding(name, run) for name, run in (own | others).items() if run.final_split]
     page.plots["corpora.svg"] = plots.accuracy_by_corpus(table)
     page.context = {
         "described": described,
@@ -41,6 +46,13 @@ def overview_page(runs: list[tuple[Study, Run]]) -> Page | None:
         "sizes": _corpus_sizes(table),
     }
     return page
+
+
+def _finding(corpus: str, run: Run) -> str:
+    name = rank(run).names[0]
+    answers = run.answers[run.final_split or ""][name]
+    accuracy, majority = (percent(n, len(answers)) for n in (answers.right, answers.majority))
+    return f"On {corpus}, {name} leads with {accuracy:g}%; the majority rate is {majority:g}%."
 
 
 def _corpora_table(runs: dict[str, Run], classifiers: list[str]) -> Table:
@@ -55,6 +67,8 @@ def _corpora_table(runs: dict[str, Run], classifiers: list[str]) -> Table:
                 row: Row = {"classifier": name, "corpus": corpus, "reviews": len(answers)}
                 row["overlap"] = run.corpus.parts[split].overlap
                 row |= accuracy_columns(run, split, name, "accuracy")
+                if answers.right <= answers.majority:
+                    row["accuracy_below_majority"] = True
                 rows.append(row | caveats(run, name, chosen_on))
     return Table.of(rows)
 
@@ -70,6 +84,8 @@ def side_by_side(corpora: Table) -> Table:
         row |= {column + end: found[f"accuracy{end}"] for end in ("", "_low", "_high")}
         if found.get("chosen_on"):
             row["chosen_on"] = column
+        if found.get("accuracy_below_majority"):
+            row[f"{column}_below_majority"] = True
         if found.get("caveat"):
             row[f"{column}_caveat"] = found["caveat"]
     headings = {column: f"{name} (%)" for name, column in columns.items()}

@@ -126,6 +126,14 @@ class Replication(Study):
         tables |= {"spread": accuracy.spread(run)} | sections.score_tables(run)
         page.tables = {name: table.titled("") for name, table in tables.items()}
         page.tables["replication"] = _replication_table(run)
+        gaps = [abs(row["gap"]) for row in page.tables["replication"].where(learner="svm").rows]
+        if gaps:
+            solver = "SVMlight" if run.uses_svmlight else "the built-in SVM"
+            page.finding = [
+                f"Over {len(gaps)} rows, {solver}'s accuracy here differs from the authors' "
+                f"figures for their cleaned data by {sum(gaps) / len(gaps):.2f} points on average, "
+                f"and by {max(gaps):.2f} at worst."
+            ]
         return page
 
 

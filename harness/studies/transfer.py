@@ -24,11 +24,12 @@ from harness.reading.detection.names import split_named
 from harness.reading.notes import Notes
 from harness.reading.plan import CorpusFormat
 from harness.report import sections
-from harness.report.page import Page
+from harness.report.errors.confusions import cells, find_confusions
+from harness.report.page import LATEX, Page
 from harness.report.run import Run, name_of_corpus
 from harness.report.tables import accuracy
 from harness.results.details import Details
-from harness.results.files import RUN, read_results
+from harness.results.files import REVIEWS, RUN, read_results
 from harness.results.remembered import with_absolute_paths
 from harness.results.schema import Results, model_file
 from harness.storage.archives import content_digest
@@ -36,6 +37,8 @@ from harness.storage.hashing import digest
 from harness.storage.workspace import Workspace
 from harness.studies.base import Study
 from harness.studies.support.experiment import Experiment, raise_failures
+from harness.studies.support.outside import enter_files
+from harness.studies.support.quoted import stage_quoted
 from harness.studies.support.records import prediction_rows
 
 
@@ -69,6 +72,7 @@ class Transfer(Study):
     uses_workspace_corpus = False
     uses_saved_models = True
     pools_test = True
+    takes_files = True
     is_on_overview = True
 
     @property
@@ -94,7 +98,7 @@ class Transfer(Study):
         return replace(options, test=self.path, **vars(self.reading))
 
     def in_workspace(self, workspace: Workspace, models: Results) -> Self:
-        if not (models.corpus and models.scored):
+        if not (models.corpus and models.trained):
             raise HarnessError(f"There are no current models in {workspace.root}. Run `train`.")
         study = replace(self, name=_folder_name(self.path), training_format=models.corpus.format)
         earlier = self.restore(read_results(workspace.root, study.folder), workspace)
@@ -128,9 +132,10 @@ class Transfer(Study):
 
     def run(self, experiment: Experiment) -> None:
         models, reviews = experiment.models, experiment.corpus.parts["test"]
-        names = experiment.selection.names or models.scored
-        if unknown := [name for name in names if name not in models.scored]:
-            known = abbreviate(models.scored, 20)
+        files = {name: Path(name).expanduser() for name in experiment.selection.files}
+        names = experiment.selection.names or ([] if files else models.trained)
+        if unknown := [name for name in names if name not in models.trained]:
+            known = abbreviate(models.trained, 20)
             raise UsageError(
                 f"There is no current model {abbreviate(unknown)}. There are: {known}."
             )
@@ -138,8 +143,13 @@ class Transfer(Study):
         for model, _ in saved.values():  # so that no download is needed
             reviews.documents.collection.resources.copies.update(model.resources.copies)
         tasks = [_task(name, model, reviews) for name, model in saved.items()]
-        with experiment.evaluating(tasks) as finished:
-            outcomes = {outcome.task.spec.name: outcome for outcome in finished}
+        assert isinstance(experiment.corpus, _OtherCorpus)
+        apart = {part.documents.digest for part in experiment.corpus.seen or ()}
+        enter_files(experiment, files, apart)
+        outcomes = {}
+        if tasks:
+            with experiment.evaluating(tasks) as finished:
+                outcomes = {outcome.task.spec.name: outcome for outcome in finished}
         for name, (model, file_digest) in saved.items():
             outcome = outcomes[name]
             if not outcome.has_scores:
@@ -151,6 +161,12 @@ class Transfer(Study):
             experiment.results.put(name, record, Details(), prediction_rows(outcome))
         if not experiment.results.scored:
             raise_failures(experiment.failures)
+        run = self.for_report(experiment.results, experiment.workspace.root)
+        shown = (cell for own in run.answers["test"].values() for row in cells(own) for cell in row)
+        stage_quoted(experiment, "test", reviews, {name for cell in shown for name in cell.ids})
+
+    def files_from_reviews(self, workspace: Workspace) -> list[str]:
+        return [f"{self.folder}/{REVIEWS}"]
 
     def arguments(self, classifiers: list[str], results: Results) -> list[str]:
         return [results.options.test or "", *classifiers]
@@ -162,6 +178,7 @@ class Transfer(Study):
         page = sections.new_page("evaluation", "The saved models on another corpus", run)
         page.corpus = name_of_corpus(run.results.options.test or "")
         page.tables = accuracy.headline(run)
+        page.context["confusions"] = find_confusions(run)
         sections.add_scores(page, run, is_other_corpus=True)
         return page
 
@@ -171,7 +188,8 @@ def _folder_name(corpus: str) -> str:
     path = Path(corpus)
     stem = path.name.partition(".")[0]
     name = f"{path.parent.name}_{stem}" if split_named(stem) and stem.isalpha() else stem
-    return re.sub(r"[^\w-]", "_", name.lower() or "corpus")[:60]
+    name = re.sub(r"[^\w-]", "_", name.lower() or "corpus")[:60]
+    return f"{name}_corpus" if name == LATEX else name
 
 
 def _saved_model(file: Path) -> SavedModel:

@@ -2,8 +2,11 @@
 
 import os
 import pickle
+import re
 from pathlib import Path
 
+import nbclient
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
@@ -124,3 +127,25 @@ def test_a_texts_weight(name):
 def test_weights_that_would_be_ignored_are_refused():
     with pytest.raises(HarnessError, match="takes no sample_weight"):
         TextClassifier("knn").fit(FRAME.text, FRAME.label, sample_weight=[1] * len(FRAME))
+
+
+def test_a_real_notebook_shows_progress_and_tables(toy):
+    code = f"import harness\nharness.run_all('nb', corpus={str(toy)!r}, workspace='my work')"
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
+    nbclient.execute(notebook)
+    outputs = notebook.cells[0].outputs
+    progress, result = (output.data["text/html"] for output in outputs if "data" in output)
+    assert re.match(r'<progress value="(\d+)" max="\1">', progress)
+    assert "<table>" in result and 'href="my%20work/results/report.html"' in result
+
+
+def test_a_function_from_a_cell_is_told_where_to_go():
+    def ending(review):
+        return review.words[-3:]
+
+    for call in (
+        lambda: harness.run_all(["unigrams", ending]),
+        lambda: TextClassifier(ending).fit(FRAME.text, FRAME.label),
+    ):
+        with pytest.raises(HarnessError, match=r"(?s)%%writefile mine.py.*mine.py:ending"):
+            call()

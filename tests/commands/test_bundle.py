@@ -1,5 +1,6 @@
 """A bundle holds what its reader needs, and nothing private."""
 
+import re
 import shlex
 import shutil
 import zipfile
@@ -96,3 +97,29 @@ def test_the_whole_workspace_can_be_added(cli):
     assert bundle(cli, "--add", ".").keys() - without.keys() == {"essay.md", "results/mine.txt"}
     assert "Left out 1 file of the corpus: a.csv" in cli("bundle", "--add", ".").err
     assert "a.csv" in bundle(cli, "--add", "a.csv")
+
+
+@pytest.mark.parametrize("is_honest", [True, False])
+def test_a_teacher_checks_the_figures_where_it_is_unzipped(cli, toy, monkeypatch, is_honest):
+    cli("run-all", "unigrams", "nb", "--corpus", toy, "--hide-test")
+    cli("cv", "nb", "--folds", 2)
+    files = bundle(cli)
+    if not is_honest:
+        table = files["results/tables/accuracy.csv"].decode()
+        files["results/tables/accuracy.csv"] = re.sub(r"(unigrams,+)[\d.]+", r"\g<1>99.9", table)
+    monkeypatch.chdir(write_files(Path("unzipped").absolute(), files))
+    shutil.copy(toy, ".")
+    hidden = write_table(Path("hidden.csv"), toy_reviews(10, seed=7))
+    commands = [
+        files[f"results/{folder}report.md"].decode().split("```")[-2].strip()
+        for folder in ("", "cv/")
+    ]
+    for arguments in (["report"], ["evaluate", hidden]):
+        said = cli(*arguments, status=1).err
+        assert "unzipped bundle" in said and commands[0] in said and "edited" not in said
+    said = cli(*shlex.split(commands[0])[3:]).err
+    assert ("reproduces the figures in 2 rows" in said) == is_honest
+    assert ("unigrams, validation: 99.9 handed in" in said) != is_honest
+    assert Path("handed-in/results/report.html").read_bytes() == files["results/report.html"]
+    assert "reproduces the figures in 1 row of" in cli(*shlex.split(commands[1])[3:]).err
+    assert re.search(r"unigrams +\d", cli("evaluate", hidden).out)

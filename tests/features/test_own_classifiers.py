@@ -129,7 +129,7 @@ def test_feature_files_and_imported_helpers_are_followed_too(cli, toy):
         ("return {'x': float('nan')}", "returned nan for 'x', not a finite number"),
         ("return {'x': '1'}", "returned '1' for 'x'"),
         ("return 'word'", "returned 'word', not a list"),
-        ("return [('a', 'b', 'c')]", "must all be strings"),
+        ("return [('a', 'b', 'c')]", "as a name. Make each name one string"),
     ],
 )
 def test_a_function_that_goes_wrong(cli, toy, body, message):
@@ -198,3 +198,20 @@ def test_held_out_reviews_have_no_say_in_the_new_sets(toy):
         harness.run_all("x", corpus=toy, test=write_table(Path("t.csv"), rows))
         models.append(Path("results/models/x.npz").read_bytes())
     assert models[0] == models[1]
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "message"),
+    [
+        ("review.words[-3:]", 1, "returned None for every review. Did you forget `return`?"),
+        ("return zip(review.words, review.words[1:])", 1, "the tuple ('the', "),
+        ("return {'length': len(review.text), 'one': 1}", 0, "'f: length' is about 2"),
+    ],
+)
+def test_a_beginners_mistakes_are_named(cli, toy, body, status, message):
+    Path("mine.py").write_text(f"def f(review):\n    {body}\n")
+    Path("experiments.toml").write_text('[mine]\nfeatures = ["unigrams", "mine.py:f"]\n')
+    said = cli("cv", "mine", "--folds", 2, "--corpus", toy, status=status).err
+    assert said.count(message) == 1
+    said = cli("train", "unigrams+mine.py:f", status=2).err
+    assert 'features = ["unigrams", "mine.py:f"]' in said

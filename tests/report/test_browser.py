@@ -1,9 +1,13 @@
 """Every kind of page in Chromium: on a phone, on paper, in the dark, and by keyboard."""
 
 import io
+import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
+from urllib.parse import unquote, urldefrag, urlparse
+from urllib.request import url2pathname
 
 import numpy as np
 import pypdf
@@ -54,10 +58,17 @@ def assert_all_shows(browser, file, width):
     assert page.evaluate(HIDDEN) == []
     assert page.locator("table").count() == page.locator("caption").count() > 0
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-    targets = (
-        "[...document.links].map(link => document.getElementById(decodeURI(link.hash.slice(1))))"
-    )
-    assert page.evaluate(f"{targets}.every(Boolean)")
+    for address in page.evaluate("[...document.links].map(link => link.href)"):
+        target, anchor = urldefrag(address)
+        assert Path(url2pathname(urlparse(target).path)).is_file(), address
+        assert not anchor or page.locator(f'[id="{unquote(anchor)}"]').count() == 1, address
+    captions = page.locator("caption, figcaption").all_text_contents()
+    for kind, count in (
+        ("Table", page.locator("table").count()),
+        ("Figure", page.locator("img").count()),
+    ):
+        numbers = [text.split()[1] for text in captions if text.startswith(kind)]
+        assert numbers == [f"{number}." for number in range(1, count + 1)]
     return page
 
 
@@ -103,6 +114,7 @@ def test_on_paper(browser, polarity):
     page.emulate_media(media="print")
     assert "Open one" not in page.inner_text("main")
     assert page.locator(".on-paper tbody tr:visible").count() == 50
+    assert re.search("✗ (pos|neg)", page.locator(".on-paper tbody tr").first.inner_text())
     assert page.evaluate(HIDDEN) == []
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)"
     page.pdf(path="report.pdf")
@@ -117,3 +129,33 @@ def test_marks_are_readable_and_plots_follow_the_scheme(browser, polarity, schem
         shot = imread(io.BytesIO(page.locator(element).first.screenshot()))[..., :3].mean(axis=2)
         assert (np.median(shot) < 0.4) == (scheme == "dark")
         assert np.ptp(shot) > 0.55
+
+
+@pytest.mark.parametrize("kind", ["", "evaluate/other"])
+def test_a_cell_leads_to_its_reviews_on_a_phone(browser, studied, kind):
+    page = opened(browser, studied / kind / "report.html", 390)
+    cells = page.locator(".shaded td")
+    boxes = [cell.bounding_box() for cell in cells.all()]
+    assert len({box["x"] for box in boxes}) == len({box["y"] for box in boxes}) == 5
+    link = page.locator(".shaded .error a").first
+    count, label, answer = re.fullmatch(
+        r"(\d+) labelled (.), answered (.)", link.get_attribute("aria-label")
+    ).groups()
+    link.click()
+    page.reload()
+    shown = page.locator(".cell:visible li").all_inner_texts()
+    assert len(shown) == int(count)
+    assert all(f"labelled {label}, answered {answer}" in x and "I give it" in x for x in shown)
+
+
+def test_on_a_phone_a_feature_stays_beside_its_weight(browser, polarity):
+    page = opened(browser, polarity[0] / "results/report.html", 390)
+    row = page.locator("table:has(caption:has-text('strongest features')) tbody tr").first
+    assert len({cell.bounding_box()["y"] for cell in row.locator("td").all()}) == 1
+
+
+def test_a_reloaded_link_reopens_its_review(browser, polarity):
+    page = opened(browser, polarity[0] / "results/report.html")
+    page.locator("blockquote a").first.click()
+    page.reload()
+    assert page.locator(".quoted:target").is_visible()

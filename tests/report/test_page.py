@@ -40,7 +40,7 @@ def test_latex_is_escaped(cli, toy):
 
 def test_in_latex_a_marks_note_is_no_comment(cli, toy):
     cli("train", "unigrams:c=0.1/1", "--corpus", toy)
-    assert "\n{\\footnotesize † Tuned on" in cli("report", "--format", "latex").out
+    assert r"{\footnotesize \dag{} Tuned on" in cli("report", "--format", "latex").out
 
 
 def test_the_default_report_compares_like_with_like(polarity):
@@ -52,7 +52,8 @@ def test_the_default_report_compares_like_with_like(polarity):
         in comparison
     )
     sections = re.findall("^## (.*)", report, re.MULTILINE)
-    assert sections[:4] == [
+    assert sections[:5] == [
+        "Which classes are confused",
         "The classifiers",
         "Feature counts",
         "Accuracy",
@@ -91,9 +92,11 @@ def test_what_is_said_to_mislead_is_what_the_saved_model_explains(polarity):
     page = BeautifulSoup((polarity[0] / "results/report.html").read_text(), "html.parser")
     files = fetch(POLARITY)
     load = cache(lambda name: harness.load_model(polarity[0] / f"results/models/{name}.npz"))
+    accuracy = polarity[1]["accuracy"].set_index("classifier").validation
     for review in page.select("details"):
         name, misled = review.b.text, review.select_one(".scores + p").text.split()[2]
-        assert misled in review.summary.span.text
+        missed_by = review.summary.span.text.partition(": ")[2].split(", ")
+        assert accuracy[misled] == accuracy[missed_by].max() and misled in missed_by
         [pushes] = load(misled).explain([files[name].decode()], most=10_000)
         wrong_way = [term for term, push in pushes if (push > 0) == name.startswith("neg")]
         assert [item.text for item in review.select(".reasons code")] == wrong_way[:5]

@@ -46,7 +46,8 @@ def test_a_workspace_with_every_study_gives_the_same_tables(cli, gone):
     assert "Stale" not in cli("report").err
     for table in tables_in(stored):  # a later version may add columns
         before, now = read_csv(stored / table), read_csv(table)
-        assert len(before) == len(now)
+        # Without unigrams, `significance` used to be empty.
+        assert len(before) == len(now) or (table.stem == "significance" and not before)
         assert all(old.items() <= new.items() for old, new in zip(before, now)), table
     assert Path("results/stats/corpus.csv").exists()
     assert "**Added after the test was shown:** nb.\n" in Path("results/report.md").read_text()
@@ -61,9 +62,10 @@ def test_a_run_adds_to_that_workspace_and_loses_nothing(cli):
     for corpus in (Path("toy.csv"), Path("books.csv")):  # so that the reviews are compared
         corpus.write_text(corpus.read_text() + "\n")
     assert "Stale" not in cli("train", "bigrams").err + cli("report").err
-    for table, content in tables_in(stored).items():
+    for table in tables_in(stored):
         if table.stem in ("accuracy", "curve", "ablation", "corpora"):
-            assert set(content.splitlines()) <= set(table.read_text().splitlines()), table
+            for old in read_csv(stored / table):
+                assert any(old.items() <= new.items() for new in read_csv(table)), table
     report = Path("results/report.md").read_text()
     assert "**Added after the test was shown:** nb, bigrams.\n" in report
 

@@ -18,7 +18,9 @@ def test_a_workspace_with_groups_and_reading_flags_gives_the_same_tables(cli, go
         table.unlink()
     assert "Stale" not in cli("report").err
     for table in tables:  # a later version may add columns
-        for old, new in zip(read_csv(STORED / table), read_csv(table), strict=True):
+        before = read_csv(STORED / table)
+        was_left_empty = table.stem == "significance" and not before  # for want of unigrams
+        for old, new in zip(before, read_csv(table), strict=not was_left_empty):
             assert old.items() <= new.items(), table
     report = Path("results/report.md").read_text()
     assert "--text-column title --text-column text --group-column film --where lang=en" in report

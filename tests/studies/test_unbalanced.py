@@ -117,9 +117,10 @@ def test_every_figure_that_was_tuned_on_is_marked(cli):
         for line in on_validation.splitlines()
         if re.match(r"\| (nb|[abc]) ", line)
     ]
-    assert len(rows) == 4
+    assert len(rows) == 7
     assert ["†" in cell for cell in rows[0]] == [False, False, True]  # not the majority rate
-    assert all("†" in cell for row in rows[1:] for cell in row[1:] if cell.strip())
+    assert all("†" in cell for row in rows[1:4] for cell in row[1:])  # the confusion matrix
+    assert all("†" in cell for row in rows[4:] for cell in row[2:] if cell.strip())
 
 
 def test_it_says_when_macro_f1_lacks_a_class_and_when_the_test_is_small(cli):

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from harness.defaults import MULTILINGUAL_MODEL
+
 _MANY = 10**12
 _ANY = range(_MANY)
 
@@ -91,16 +93,38 @@ _OPTIMIZED = (
     *_broad(_SPACED, _OTHER_SPACED._replace(tokens=range(60, _MANY))),
     *_broad(_UNSPACED, CorpusCondition(is_english=False, has_spaces=False), c=0.5),
 )
-_STATE = "c=0.1,output=state,pretrained=0.8"
+_LAYERS = f"model={MULTILINGUAL_MODEL},output=layers"
+# The fewer the labels, the more the pretrained model's block should weigh.
+_BLOCK_WEIGHTS = {
+    "pretrained=1,c=0.1": range(2_000),
+    "pretrained=0.5,c=0.3": range(2_000),
+    "pretrained=0.4,c=0.2": range(2_000, _MANY),
+    "pretrained=0.2,c=0.3": range(500, _MANY),
+}
+
+
+def _multilingual(settings: str, has_spaces: bool) -> list[SearchEntry]:
+    return [
+        SearchEntry(
+            f"{weight},{_LAYERS},{settings}",
+            CorpusCondition(is_english=False, has_spaces=has_spaces, reviews=reviews),
+        )
+        for weight, reviews in _BLOCK_WEIGHTS.items()
+    ]
+
+
 _ENCODER = (
     SearchEntry("", CorpusCondition(is_english=True, tokens=_LONG_TEXTS, classes=range(3))),
     SearchEntry(
         "output=state",
         CorpusCondition(is_english=True, tokens=_LONG_TEXTS, classes=range(3, _MANY)),
     ),
-    SearchEntry(f"{_STATE},{_ENGLISH}", CorpusCondition(is_english=True, tokens=range(100))),
-    SearchEntry(f"{_STATE},{_SPACED}", CorpusCondition(is_english=False, has_spaces=True)),
-    SearchEntry(f"{_STATE},{_UNSPACED}", CorpusCondition(is_english=False, has_spaces=False)),
+    SearchEntry(
+        f"c=0.1,output=state,pretrained=0.8,{_ENGLISH}",
+        CorpusCondition(is_english=True, tokens=range(100)),
+    ),
+    *_multilingual(_SPACED_SHORT, has_spaces=True),
+    *_multilingual(_UNSPACED, has_spaces=False),
 )
 
 CLASSIFIERS = {

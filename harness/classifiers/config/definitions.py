@@ -3,13 +3,14 @@
 Nothing here runs a user's code, or needs numpy.
 """
 
+import json
 import re
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from harness.classifier_id import ClassifierId, parse_settings
+from harness.classifier_id import ClassifierId, is_file_name, parse_settings
 from harness.classifiers.config.catalogue import CLASSIFIERS, FEATURE_SETS
 from harness.errors import UsageError
 from harness.reading.formats.decoding import decode
@@ -67,6 +68,17 @@ class Experiments:
     def define(self, name: str) -> Definition:
         """What a name stands for, with any settings after its colon."""
         name = name.strip().removesuffix(":")
+        if is_file_name(name):
+            raise UsageError(
+                f"{name} is a file, so it cannot be trained. A saved model or a table of answers "
+                "stands in for a classifier only in train, run-all and evaluate."
+            )
+        if function := re.search(r"[\w./-]+\.py:\w+", name):
+            sets = [*filter(None, name[: function.start()].split("+")), function[0]]
+            raise UsageError(
+                f"A function is named in {EXPERIMENTS_FILE}, in the workspace. Put this there, and "
+                f"then use the name mine:\n  [mine]\n  features = {json.dumps(sets)}"
+            )
         parsed = ClassifierId.parse(name)
         if parsed.left_out:
             raise UsageError(

@@ -1,6 +1,6 @@
 """Adds up the scores that a word list gives to a review's words. 0 is a tie, or neutral."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,15 +25,16 @@ class FittedLexicon(FittedLinear):
         return super().score(documents).round(9)  # so that 0.1 + 0.2 - 0.3 ties
 
     def details(self, scored: dict[str, Reviews]) -> Details:
-        if len(self.bias) > 2:
-            return Details()
+        sides = from_signed(self.weights[:, -1])  # also where there is a neutral class
+        strongest = replace(self, weights=sides).strongest(POLARITY, 2 * _MOST_WORDS_LISTED)
         listed = {
             side: [entry for entry in entries if not entry[0].startswith(NEGATED)]
-            for side, entries in self.strongest(POLARITY, 2 * _MOST_WORDS_LISTED).items()
+            for side, entries in strongest.items()
         }
         is_short = len(self.weights) <= 2 * _MOST_WORDS_LISTED
         is_short &= sum(map(len, listed.values())) <= _MOST_WORDS_LISTED
-        misled = [self._most_misled(scored, label) for label in (NEGATIVE, POSITIVE)]
+        labels = (NEGATIVE, POSITIVE) if len(self.bias) == 2 else ()
+        misled = [self._most_misled(scored, label) for label in labels]
         word_list = WordListDetails(listed if is_short else None, list(filter(None, misled)))
         return Details(word_list=word_list)
 

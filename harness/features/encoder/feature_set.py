@@ -57,6 +57,9 @@ class Encoder(Optimized):
     def parts_left_out(self) -> dict[str, FeatureSet]:
         return {"pretrained": replace(self, pretrained=0.0)} | super().parts_left_out()
 
+    def describe_parts(self) -> dict[str, str]:
+        return {"pretrained": f"the output of {Path(self.model).name}"} | super().describe_parts()
+
     def english_resources(self, collection: Collection) -> list[str]:
         if self.model == ENGLISH_MODEL:
             return [f"model {ENGLISH_MODEL}"]

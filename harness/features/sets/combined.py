@@ -99,6 +99,9 @@ class Combined(FeatureSet):
             for n, part in enumerate(self.parts)
         }
 
+    def describe_parts(self) -> dict[str, str]:
+        return {part.name: part.features.describe() for part in self.parts}
+
     def english_resources(self, collection: Collection) -> list[str]:
         used = [part.features.english_resources(collection) for part in self.parts]
         return list(dict.fromkeys(name for names in used for name in names))

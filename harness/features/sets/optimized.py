@@ -25,9 +25,9 @@ _BLOCKS = {
     "lexicons": "sums over two opinion lexicons",
 }
 _WEIGHTS = {  # with the value at which each has no effect
-    "power": (0.0, "how well they tell the classes apart (power)"),
-    "idf": (0.0, "their rarity (idf)"),
-    "opinion_boost": (1.0, "having an opinion word (opinion_boost)"),
+    "power": (0.0, "how well they tell the classes apart"),
+    "idf": (0.0, "their rarity"),
+    "opinion_boost": (1.0, "having an opinion word"),
 }
 
 
@@ -55,7 +55,9 @@ class Optimized(FeatureSet):
 
     def describe_terms(self) -> str:
         used = [f"{words} ({name})" for name, words in _BLOCKS.items() if getattr(self, name)]
-        weights = [w for name, (off, w) in _WEIGHTS.items() if getattr(self, name) != off]
+        weights = [
+            f"{w} ({name})" for name, (off, w) in _WEIGHTS.items() if getattr(self, name) != off
+        ]
         weighted = f", weighted by {' and '.join(weights)}," if weights else ""
         return f"words and short phrases{weighted} in blocks for {', '.join(used)}"
 
@@ -68,6 +70,12 @@ class Optimized(FeatureSet):
         used = {name: value for name, value in absent.items() if getattr(self, name) != value}
         variants = {name: replace(self, **{name: value}) for name, value in used.items()}
         return {name: variant for name, variant in variants.items() if variant.blocks()}
+
+    def describe_parts(self) -> dict[str, str]:
+        meanings = {name: f"the block of features for {words}" for name, words in _BLOCKS.items()}
+        for name, (_, words) in _WEIGHTS.items():
+            meanings[name] = f"the weighting of terms by {words}"
+        return {name: meanings[name] for name in Optimized.parts_left_out(self)}
 
     def check(self) -> None:
         if self.ngrams > 3:

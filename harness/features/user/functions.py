@@ -1,5 +1,6 @@
 """Users' own features: a function that gets a review, and returns names or names with numbers."""
 
+import logging
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -12,10 +13,11 @@ from typing import Any
 import numpy as np
 
 from harness.arrays import Array, offsets
+from harness.corpus.reviews import Reviews
 from harness.downloads.pins import TAGGER, Pin
-from harness.errors import HarnessError
+from harness.errors import HarnessError, abbreviate
 from harness.features.base import NO_SETTING, FeatureSet
-from harness.features.blocks import Block, TermBlock
+from harness.features.blocks import Block, FittedTerms, TermBlock
 from harness.features.cleaning import Cleaning
 from harness.features.counts import Counts, Vocabulary
 from harness.features.cutoffs import AtLeast, Selection
@@ -24,8 +26,12 @@ from harness.features.user.data_files import recording
 from harness.parallel import cancellation
 from harness.sparse import Rows, renumbered
 from harness.svmlight.examples import LARGEST_VALUE
-from harness.text.documents import Collection
+from harness.text.documents import Collection, Documents
 from harness.text.tokens import Column
+
+_TOO_LARGE = 100  # times the value of a word
+
+log = logging.getLogger(__name__)
 
 
 class Review:
@@ -79,6 +85,7 @@ class _Found(Counts):
     numbers: Rows  # laid out as `matrix` is, with NaN where a name came alone
     data_files: dict[Path, str]  # the hashes of the files that the function read
     uses_tags: bool
+    has_returned: bool  # anything but None
 
     def vectors(self, rows: Array, vocabulary: Vocabulary, as_counts: bool) -> Rows:
         matrix = super().vectors(rows, vocabulary, as_counts)
@@ -122,7 +129,8 @@ class FunctionTerms:
         names: list[str] = []
         counts: list[int] = []
         numbers: list[float] = []
-        sizes, uses_tags = [], False
+        sizes, uses_tags, has_returned = [], False, False
+        who = f"{self.function.file}:{self.function.name}"
         with self.function.loaded() as (function, data_files):
             for row, name in enumerate(collection.ids):
                 cancellation.check()
@@ -130,10 +138,10 @@ class FunctionTerms:
                     review = Review._in_collection(collection, row)
                     returned = function(review) if has_words[row] else None
                     uses_tags |= "tags" in vars(review)
+                    has_returned |= returned is not None
                     alone, numbered = _understood(returned)
                 except _WrongReturn as wrong:
-                    who = f"{self.function.file}:{self.function.name}"
-                    raise HarnessError(f"{who} returned {wrong}, for review {name}.") from None
+                    raise HarnessError(f"For review {name}, {who} returned {wrong}.") from None
                 except (Exception, SystemExit) as error:
                     raise self.function.failure(error, f"on review {name}") from error
                 names += [*alone, *numbered]
@@ -145,7 +153,14 @@ class FunctionTerms:
         matrix = Rows(np.array(counts, np.int32), *layout)
         values = Rows(np.array(numbers, np.float32), *layout)
         return _Found(
-            terms.names, 1, np.arange(len(terms.names)), matrix, values, data_files, uses_tags
+            terms.names,
+            1,
+            np.arange(len(terms.names)),
+            matrix,
+            values,
+            data_files,
+            uses_tags,
+            has_returned,
         )
 
 
@@ -184,7 +199,35 @@ class FunctionSet(FeatureSet):
 
     def blocks(self) -> list[Block]:
         selection = Selection(FunctionTerms(self.function), AtLeast(self.min_count))
-        return [TermBlock(selection, self.counts or self.tfidf)]
+        return [_FunctionBlock(selection, self.counts or self.tfidf)]
+
+
+class _FunctionBlock(TermBlock):
+    """A function's features. Fitting them catches two mistakes that would pass unnoticed."""
+
+    def fit(self, training: Reviews, cutoff_documents: Documents) -> FittedTerms:
+        terms, collection = self.selection.terms, training.documents.collection
+        assert isinstance(terms, FunctionTerms)
+        found, who = terms.counts(collection), f"{terms.function.file}:{terms.function.name}"
+        if not found.has_returned:
+            raise HarnessError(f"{who} returned None for every review. Did you forget `return`?")
+        fitted = super().fit(training, cutoff_documents)
+        collection.cached((terms, "scale"), lambda: _warn_of_large_values(fitted, training))
+        return fitted
+
+
+def _warn_of_large_values(fitted: FittedTerms, training: Reviews) -> None:
+    vectors = fitted.transform(training.documents)
+    counts = np.bincount(vectors.indices, minlength=vectors.width)
+    sizes = np.bincount(vectors.indices, np.abs(vectors.data), vectors.width) / counts.clip(1)
+    if len(large := np.flatnonzero(sizes >= _TOO_LARGE)):
+        largest_first = large[np.argsort(-sizes[large])]
+        log.warning(
+            "The feature %s is about %s on average, where a word's presence is 1. So large a value "
+            "drowns the other features. Divide it by a typical value, or take its logarithm.",
+            abbreviate(map(repr, fitted.names(largest_first)), 3),
+            f"{sizes.max():,.0f}",
+        )
 
 
 class _WrongReturn(Exception):
@@ -202,6 +245,12 @@ def _understood(returned: object) -> tuple[Counter[str], dict[str, float]]:
         return Counter(items), {}
     numbered: dict[str, float] = {}
     for item in items:
+        is_words = isinstance(item, tuple) and all(isinstance(part, str) for part in item)
+        if is_words and not isinstance(returned, Mapping):
+            raise _WrongReturn(
+                f"the tuple {item!r:.40} as a name. Make each name one string, as with "
+                '" ".join(pair)'
+            )
         if not (isinstance(item, tuple) and len(item) == 2 and isinstance(item[0], str)):
             raise _WrongReturn(f"{item!r:.40} among its names, which must all be strings")
         name, value = item

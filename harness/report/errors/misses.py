@@ -1,7 +1,8 @@
 """The reviews that the classifiers get wrong most often."""
 
-from bisect import bisect_left
+import math
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ import numpy as np
 from harness.defaults import SIX_SETS
 from harness.plain_text import shortened
 from harness.report.errors.quoting import ReviewText
-from harness.report.run import Run
+from harness.report.run import Answers, Run
 from harness.report.tables.table import Row, Table
 from harness.results.details import MisleadingFeature
 from harness.text.tokeniser import tokenise
@@ -27,6 +28,10 @@ class Answer(NamedTuple):
     score: float
     predicted: str
     is_right: bool
+
+    def __str__(self) -> str:
+        score = "" if math.isnan(self.score) else f" {self.score:+.2f}"
+        return f"{self.classifier}{score}" + ("" if self.is_right else f" ✗ {self.predicted}")
 
 
 @dataclass
@@ -80,10 +85,8 @@ class Misses:
         """The same reviews, with each classifier's score and what misled one of them."""
         rows = []
         for review in self.missed:
-            scores = (
-                f"{a.classifier} {a.score:+.2f}{'' if a.is_right else ' ✗'}" for a in review.answers
-            )
-            row: Row = {"review": review.id, "class": review.label, "scores": ", ".join(scores)}
+            scores = ", ".join(map(str, review.answers))
+            row: Row = {"review": review.id, "class": review.label, "scores": scores}
             if review.reasons:
                 features = "; ".join(f"“{r.name}” {r.contribution:.2f}" for r in review.reasons)
                 row["what_misled"] = f"{review.misled}: {features}"
@@ -91,21 +94,32 @@ class Misses:
         return Table.of(rows)
 
 
-def find_misses(run: Run) -> Misses:
-    """The reviews that most of the six sets get wrong, or of all classifiers if none was run."""
-    split, texts = run.reviews.split, run.reviews.texts
-    answers = run.answers.get(split, {})
-    judges = [name for name in SIX_SETS if name in answers] or list(answers)
-    labels: dict[str, str] = {}
+def judges_of(answers: Mapping[str, Answers]) -> list[str]:
+    """The classifiers whose misses count: the six sets, or all if none of those was run."""
+    return [name for name in SIX_SETS if name in answers] or list(answers)
+
+
+def missed_reviews(answers: Mapping[str, Answers]) -> dict[str, list[str]]:
+    """For each review that a judge missed, those that did. The most often missed come first."""
     missed_by: dict[str, list[str]] = defaultdict(list)
     margin: dict[str, float] = defaultdict(float)
-    for name in judges:
+    for name in judges_of(answers):
         given = answers[name]
-        labels |= zip(given.ids, given.labels.tolist())
+        sizes = np.abs(np.nan_to_num(given.scores))
         for row in np.flatnonzero(~given.is_right):
             missed_by[given.ids[row]].append(name)
-            margin[given.ids[row]] += abs(given.scores[row])
-    worst = sorted(missed_by, key=lambda i: (-len(missed_by[i]), -margin[i], i))[:MOST_MISSED]
+            margin[given.ids[row]] += sizes[row]
+    ranked = sorted(missed_by, key=lambda i: (-len(missed_by[i]), -margin[i], i))
+    return {review: missed_by[review] for review in ranked}
+
+
+def find_misses(run: Run) -> Misses:
+    """The reviews that are missed most, with each classifier's answer and what misled one."""
+    split, texts = run.reviews.split, run.reviews.texts
+    answers = run.answers.get(split, {})
+    judges, missed_by = judges_of(answers), missed_reviews(answers)
+    labels = dict(zip(answers[judges[0]].ids, answers[judges[0]].labels.tolist())) if judges else {}
+    worst = list(missed_by)[:MOST_MISSED]
     rest = sorted(labels.keys() - set(worst))
     sample = rest[:: len(rest) // (_MOST_OTHERS + 1) + 1]
     tokens = tokenise([texts.get(i, "") for i in worst + sample])[0]
@@ -125,7 +139,7 @@ def _explain(run: Run, split: str, review: ScoredReview) -> None:
     """Add every classifier's answer, and what misled the most accurate of those that missed it."""
     answers = run.answers[split]
     for name, given in answers.items():
-        row = bisect_left(given.ids, review.id)
+        row = given.row_of(review.id)
         answer = float(given.scores[row]), str(given.predicted[row]), bool(given.is_right[row])
         review.answers.append(Answer(name, *answer))
     for name in sorted(review.missed_by, key=lambda name: -answers[name].right):
@@ -140,9 +154,8 @@ def worst_errors(run: Run, name: str) -> Table:
     split, texts = run.reviews.split, run.reviews.texts
     if not (answers := run.answers.get(split, {}).get(name)):
         return Table.of([])
-    wrong = np.flatnonzero(~answers.is_right)
     rows = []
-    for n in wrong[np.argsort(-np.abs(answers.scores[wrong]), kind="stable")[:_ERRORS_LISTED]]:
+    for n in answers.most_confident_first(~answers.is_right)[:_ERRORS_LISTED]:
         text = " ".join(texts.get(answers.ids[n], "").split())
         shown = shortened(text, _ERROR_CHARACTERS)
         score = round(float(answers.scores[n]), 2)

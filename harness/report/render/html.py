@@ -1,9 +1,8 @@
 """From a report's Markdown to the body of its page, whose tables fit any width."""
 
-import base64
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import cycle
 from typing import Any
 
@@ -30,18 +29,10 @@ def contents_list(markdown: str) -> str:
     return "\n".join(["**Contents**", "", *links])
 
 
-def to_html(markdown: str, plots: dict[str, bytes]) -> str:
-    """The body of the page, with its plots in it."""
-
-    def image(_: Any, tokens: list[Token], index: int, *__: Any) -> str:
-        source, description = str(tokens[index].attrs["src"]), tokens[index].content
-        if source not in plots:  # the page loads nothing, so a picture in notes.md is only named
-            return str(escape(f"[{description}: {source}]"))
-        data = base64.b64encode(plots[source]).decode()
-        return f'<img alt="{escape(description)}" src="data:image/svg+xml;base64,{data}">'
-
+def to_html(markdown: str, grids: Container[str]) -> str:
+    """The body of the page. The tables with the captions in `grids` are never stacked."""
     parser = _parser()
-    parser.add_render_rule("image", image)
+    parser.add_render_rule("image", _name_image)
     parser.add_render_rule("link_open", _open_link)
     parser.add_render_rule("table_open", _open_table)
     parser.add_render_rule("table_close", lambda *_: "</table></div>\n")
@@ -52,6 +43,8 @@ def to_html(markdown: str, plots: dict[str, bytes]) -> str:
         if token.type == "table_open":
             _take_caption(tokens, index)
             _label_cells(tokens, index)
+            if token.meta.get("caption") in grids:
+                token.meta["class"] = "grid"
         elif token.type == "bullet_list_open" and tokens[index - 2].content == "**Contents**":
             token.attrs["class"] = "contents"
     html = parser.renderer.render(tokens, parser.options, {})
@@ -104,7 +97,13 @@ def _label_cells(tokens: list[Token], table: int) -> None:
         if length > _LONG_WORD or len(text) > 2 * _LONG_WORD:
             cell.attrs["class"] = "long"
     needed = _LETTER * sum(longest) + _PADDING * len(longest)
-    tokens[table].meta["width"] = next((width for width in WIDTHS if width >= needed), "more")
+    width = next((width for width in WIDTHS if width >= needed), "more")
+    tokens[table].meta["class"] = f"needs-{width}"
+
+
+def _name_image(_: Any, tokens: list[Token], index: int, *__: Any) -> str:
+    """The page loads nothing, so a picture in notes.md is only named."""
+    return str(escape(f"[{tokens[index].content}: {tokens[index].attrs['src']}]"))
 
 
 def _open_table(_: Any, tokens: list[Token], index: int, *__: Any) -> str:
@@ -113,7 +112,7 @@ def _open_table(_: Any, tokens: list[Token], index: int, *__: Any) -> str:
     caption_element = f"<caption>{caption}</caption>" if caption else ""
     return (
         f'<div class="table" role="region" tabindex="0" aria-label="{caption or "Table"}">'
-        f'<table class="needs-{meta["width"]}">{caption_element}\n'
+        f'<table class="{meta["class"]}">{caption_element}\n'
     )
 
 

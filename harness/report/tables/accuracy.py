@@ -1,10 +1,14 @@
 """The tables of counts, accuracies and tests."""
 
 from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
 
 from harness.errors import plural
 from harness.labels.classes import NEGATIVE, POSITIVE, TIE_NAME
 from harness.report.paper import PAPER
+from harness.report.ranking import rank
 from harness.report.run import Answers, Run
 from harness.report.statistics import answer_rate, percent, spread_of
 from harness.report.tables.by_class import accuracy_misleads, balance
@@ -46,7 +50,7 @@ def feature_counts(run: Run) -> Table:
     rows = []
     for name in run.results.scored:
         record = run.results.records[name]
-        row: Row = {"classifier": name, "features": record.features}
+        row: Row = {"classifier": name, "features": record.features or None}
         if run.has_texts:
             is_theirs = name in PAPER and not record.table and run.has_pang_and_lees_reviews
             row["paper"] = PAPER[name].features if is_theirs else None
@@ -65,13 +69,26 @@ def accuracy(run: Run) -> Table:
         for split in shown:
             if name in run.answers[split]:
                 row |= accuracy_columns(run, split, name, split)
-        rows.append(row | caveats(run, name, "validation"))
+        row |= caveats(run, name, "validation")
+        final = run.answers.get(run.final_split or "", {}).get(name)
+        if final and final.right <= final.majority:
+            row[f"{run.final_split}_below_majority"] = True
+        rows.append(row)
     intervals = [f"{split}{end}" for split in shown for end in ("", "_low", "_high")]
     return (
         Table.of(rows, "classifier", *intervals)
         .titled("Accuracy, with 95% intervals")
-        .noted(*metric_notes(run), *size_notes(run))
+        .noted(*_tie_notes(run), *metric_notes(run), *size_notes(run))
     )
+
+
+def _tie_notes(run: Run) -> list[str]:
+    return [
+        f"{name} has a tie on {percent(answers.tied, len(answers)):.0f}% of the "
+        f"{run.reviews_in_words(run.final_split or '', len(answers))}, and a tie counts as wrong."
+        for name, answers in run.answers.get(run.final_split or "", {}).items()
+        if answers.tied
+    ]
 
 
 def metric_notes(run: Run) -> list[str]:
@@ -122,7 +139,7 @@ def baseline(run: Run) -> Table:
 
 def _word_count_rows(run: Run) -> Iterator[Row]:
     for name in run.results.scored:
-        if not run.details(name).word_list:
+        if not (run.details(name).word_list and len(run.classes) == 2):
             continue
         training = run.answers.get("train", {}).get(name)
         favoured = _favoured_by_ties(training) if training else None
@@ -151,15 +168,45 @@ def _favoured_by_ties(training: Answers) -> str:
 
 
 def significance(run: Run) -> Table:
-    """A paired test of each classifier against unigrams, with Holm's correction by split."""
-    table: list[Row] = []
+    """A paired test of each classifier against unigrams, or without that against the first."""
+    table = []
     for split in run.held_out:
-        if REFERENCE in run.answers[split]:
-            others = [name for name in run.answers[split] if name != REFERENCE]
-            for name, test in zip(others, paired_tests(run, split, others, REFERENCE)):
-                table.append(
-                    {"classifier": name, "split": split}
-                    | test
-                    | (tuned_mark(run, name, split) or tuned_mark(run, REFERENCE, split))
-                )
+        names = list(run.answers[split])
+        reference = REFERENCE if REFERENCE in names else names[0]
+        pairs = [(name, reference) for name in names if name != reference]
+        for (name, _), test in zip(pairs, _marked_tests(run, split, pairs)):
+            table.append({"classifier": name, "split": split} | test | {"against": reference})
     return Table.of(table, "classifier", "split")
+
+
+def pairs(run: Run) -> Table:
+    """A paired test of every two classifiers. The first of each pair is the higher in rank."""
+    table, ranked = [], dict.fromkeys([*rank(run).names, *run.results.scored])
+    for split in run.held_out:
+        pairs = list(combinations([name for name in ranked if name in run.answers[split]], 2))
+        for (first, second), test in zip(pairs, _marked_tests(run, split, pairs)):
+            table.append({"first": first, "second": second, "split": split} | test)
+    return Table.of(table, "first", "second", "split")
+
+
+def _marked_tests(run: Run, split: str, pairs: list[tuple[str, str]]) -> list[Row]:
+    return [
+        test | tuned_mark(run, first, split) | tuned_mark(run, second, split)
+        for (first, second), test in zip(pairs, paired_tests(run, split, pairs))
+    ]
+
+
+def coverage(run: Run) -> Table:
+    """Each classifier's accuracy if it answers only the reviews that it is surest of."""
+    rows = []
+    for split in run.held_out:
+        for name, answers in run.answers[split].items():
+            if not answers.has_scores:
+                continue
+            lowest = np.quantile(answers.confidence, np.arange(10) / 10, method="higher")
+            for least in np.unique(lowest):
+                is_right = answers.is_right[answers.confidence >= least]
+                row: Row = {"classifier": name, "split": split} | tuned_mark(run, name, split)
+                row |= {"answered": percent(len(is_right), len(answers)), "reviews": len(is_right)}
+                rows.append(row | {"accuracy": percent(is_right.mean())})
+    return Table.of(rows, "classifier", "split")

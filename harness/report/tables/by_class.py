@@ -4,6 +4,7 @@ import numpy as np
 
 from harness.errors import abbreviate
 from harness.labels import metrics
+from harness.labels.classes import TIE_NAME
 from harness.report.run import POOLED, Answers, Run
 from harness.report.statistics import percent
 from harness.report.tables.significance import tuned_mark
@@ -36,15 +37,15 @@ def confusion(run: Run) -> Table:
 
 
 def confusion_matrix(run: Run, split: str, classifier: str) -> Table:
-    """One classifier's confusion matrix, with each class's precision and recall beside it."""
+    """One classifier's confusion matrix, with a row for each true class."""
     answers = run.answers[split][classifier]
     start = _row_start(run, classifier, split)
-    headings = {f"as_{n}": f"called {name}" for n, name in enumerate(answers.classes.names)}
+    headings = {f"as_{n}": name for n, name in enumerate(answers.classes.names)}
+    if answers.tied:
+        headings["tied"] = TIE_NAME
     rows = [
-        start | {"class": name} | dict(zip(headings, counts)) | rates
-        for name, counts, rates in zip(
-            answers.classes.names, answers.confusion.tolist(), _class_rates(answers)
-        )
+        start | {"class": name} | dict(zip(headings, counts))
+        for name, counts in zip(answers.classes.names, answers.confusion.tolist())
     ]
     table = Table.of(rows).where(classifier=classifier, split=split)
     return table.headed(headings | {"class": "true class"})
@@ -166,7 +167,7 @@ def _class_rates(answers: Answers) -> list[Row]:
 
 def _overall(answers: Answers) -> Row:
     matrix = answers.confusion
-    row: Row = {"majority_rate": percent(int(matrix.sum(axis=1).max()), len(answers))}
+    row: Row = {"majority_rate": percent(answers.majority, len(answers))}
     row["macro_F1"] = percent(metrics.macro_f1(matrix))
     if ratings := answers.classes.ratings:
         errors = np.abs(np.subtract.outer(ratings, ratings)) * matrix[:, :-1]
@@ -180,6 +181,6 @@ def _roc_auc(run: Run, split: str, name: str) -> float | None:
     for part in run.class_sizes if split == POOLED else [split]:
         answers = run.answers[part][name]
         is_second = answers.labels == run.classes.names[1]
-        if is_second.any() and not is_second.all():
+        if answers.has_scores and is_second.any() and not is_second.all():
             areas.append(metrics.roc_auc(is_second, answers.scores))
     return round(float(np.mean(areas)), 4) if areas else None

@@ -38,9 +38,9 @@ def tuned_mark(run: Run, name: str, split: str) -> Row:
     return {"chosen_on": split} if is_tuned else {}
 
 
-def paired_tests(run: Run, split: str, names: list[str], reference: str) -> list[Row]:
-    """Test each of some classifiers against a reference, with Holm's correction."""
-    rows = [_paired_test(run, split, name, reference) for name in names]
+def paired_tests(run: Run, split: str, pairs: list[tuple[str, str]]) -> list[Row]:
+    """Test the first classifier of each pair against the second, with Holm's correction."""
+    rows = [_paired_test(run, split, *pair) for pair in pairs]
     return [row | {"p_Holm": p} for row, p in zip(rows, holm([row["p"] for row in rows]))]
 
 

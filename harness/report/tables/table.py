@@ -14,15 +14,20 @@ from harness.storage.spreadsheets import guard, to_csv
 
 Row = dict[str, Any]
 
-CHOSEN_MARK, CAVEAT_MARK = "†", "‡"
+CHOSEN_MARK, CAVEAT_MARK, MAJORITY_MARK = "†", "‡", "§"
 _CHOSEN_NOTE = "Tuned on these same reviews, so this figure is optimistic."
 
 _MARKDOWN = re.compile(
     r"[\\`*\[\]<>|#&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE
 )
-_NEVER_TUNED = ("majority_rate", "reviews", "size")
+_NEVER_TUNED = ("majority_rate", "reviews", "size", "answered")
 _HEADING_WIDTH = 12
 _ESCAPING_TWINS = {"latex_raw": "latex", "unsafehtml": "html"}
+
+
+def optimistic(caveat: str) -> str:
+    """A caveat as the end of a sentence such as "This figure is ..."."""
+    return f"optimistic {caveat}" if caveat.startswith("if ") else f"optimistic: {caveat}"
 
 
 def escape_markdown(text: str) -> str:
@@ -101,7 +106,9 @@ class Table:
             notes.append(f"{CHOSEN_MARK} {_CHOSEN_NOTE}")
         cells = (cell for row in self.rows for cell in row.items())
         caveats = dict.fromkeys(text for name, text in cells if name.endswith("caveat"))
-        notes += [f"{CAVEAT_MARK} This figure is optimistic: {caveat}." for caveat in caveats]
+        notes += [f"{CAVEAT_MARK} This figure is {optimistic(caveat)}." for caveat in caveats]
+        if any(name.endswith("below_majority") for row in self.rows for name in row):
+            notes.append(f"{MAJORITY_MARK} No better than always naming the largest class.")
         return [*notes, *self.footnotes]
 
     def to_csv(self) -> str:
@@ -112,13 +119,9 @@ class Table:
         """The table in one of tabulate's formats."""
         from tabulate import tabulate  # slow to import, and `predict` prints no table
 
-        hidden = ("_low", "_high", "chosen_on", "caveat")
-        shown = [name for name in self.columns if not name.endswith(hidden)]
-        shown = [c for c in shown if not self or any(row.get(c) is not None for row in self.rows)]
-        escape = _escape_for(style)
-        columns = [[escape(cell) for cell in self._cells(name)] for name in shown]
-        is_numeric = [any(_is_number(row.get(name)) for row in self.rows) for name in shown]
-        headings = [escape(self._heading(name)) for name in shown]
+        shown, escape = self.shown_columns, _escape_for(style)
+        columns = [[escape(cell) for cell in self.cells(name)] for name in shown]
+        headings = [escape(self.heading(name)) for name in shown]
         if style == "simple":  # a terminal is narrow
             widths = (max([_HEADING_WIDTH, *map(len, cells)]) for cells in columns)
             headings = [
@@ -129,16 +132,32 @@ class Table:
             headings,
             _ESCAPING_TWINS.get(style, style),
             disable_numparse=True,
-            colalign=["right" if numeric else "left" for numeric in is_numeric] if self else None,
+            colalign=["right" if self.is_numeric(n) else "left" for n in shown] if self else None,
         )
 
-    def _heading(self, name: str) -> str:
+    @property
+    def shown_columns(self) -> list[str]:
+        """The columns that people see. Intervals and marks stand in the cells of others."""
+        hidden = ("_low", "_high", "chosen_on", "caveat", "below_majority")
+        shown = [name for name in self.columns if not name.endswith(hidden)]
+        return [c for c in shown if not self or any(row.get(c) is not None for row in self.rows)]
+
+    def is_numeric(self, name: str) -> bool:
+        """Whether a column holds numbers."""
+        return any(_is_number(row.get(name)) for row in self.rows)
+
+    def heading(self, name: str) -> str:
+        """A column's heading, for people to read."""
         return self.headings.get(name) or HEADINGS.get(name) or name.replace("_", " ")
 
-    def _cells(self, name: str) -> list[str]:
-        values = [row.get(name) for row in self.rows]
-        fractions = [value for value in values if isinstance(value, float)]
-        decimals = next((n for n in (1, 2, 3) if all(round(v, n) == v for v in fractions)), 4)
+    def decimals(self, name: str) -> int:
+        """The fewest decimals that show all of a column's figures, from one to four."""
+        fractions = [row[name] for row in self.rows if isinstance(row.get(name), float)]
+        return next((n for n in (1, 2, 3) if all(round(v, n) == v for v in fractions)), 4)
+
+    def cells(self, name: str, decimals: int | None = None) -> list[str]:
+        """A column's cells as text, with their intervals and marks."""
+        values, decimals = [row.get(name) for row in self.rows], decimals or self.decimals(name)
         cells = []
         for row, value in zip(self.rows, values):
             cell = _spelled(value, decimals)
@@ -147,6 +166,8 @@ class Table:
             marks = CHOSEN_MARK if _is_tuned(row, name) else ""
             if isinstance(value, float) and ("caveat" in row or f"{name}_caveat" in row):
                 marks += CAVEAT_MARK
+            if f"{name}_below_majority" in row:
+                marks += MAJORITY_MARK
             cells.append(f"{marks} {cell}" if marks else cell)
         return cells
 

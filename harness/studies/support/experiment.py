@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
+from harness.classifiers.base import Fitted
 from harness.classifiers.config.spec import Spec
 from harness.corpus.corpus import Corpus
 from harness.errors import HarnessError
@@ -22,7 +23,6 @@ from harness.storage.workspace import Workspace
 from harness.studies.support.model_files import ModelFiles
 from harness.studies.support.records import (
     empty_record,
-    model_details,
     prediction_rows,
     scored_record,
     search_details,
@@ -56,6 +56,7 @@ class Experiment:
     selection: ClassifierSelection
     models: Results  # the hold-out study's current results, if the study uses its saved models
     failures: Failures = field(default_factory=dict)
+    fitted: dict[str, Fitted] = field(default_factory=dict)  # the models that this run has kept
     # Work that no job needs. It is done beside the last task, when a core is idle.
     deferred: list[Callable[[], object]] = field(default_factory=list)
 
@@ -131,8 +132,10 @@ class Experiment:
                     self.do_deferred()
                 outcome = next(arriving)
                 outcomes[outcome.task] = outcome
-                if model_files and outcome.has_scores:
-                    finished[outcome.task.spec.name].details = model_details(outcome, self.corpus)
+                if model_files and outcome.has_scores and outcome.fitted:
+                    name = outcome.task.spec.name
+                    self.fitted[name] = outcome.fitted
+                    finished[name].details = outcome.fitted.details(self.corpus.parts)
         for task in tasks:
             finished[task.spec.name].outcomes.append(outcomes[task])
         return finished

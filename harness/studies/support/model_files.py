@@ -95,7 +95,10 @@ def model_files(
     fitted, classifier = model.fitted, model.classifier
     collection = corpus.training.documents.collection
     model, sets = with_resources(model, collection), saved_sets(outcome.candidate, collection)
-    saved = save_model(replace(model, table=corpus.format.table), spec.kind, sets)
+    seen = tuple(part.documents.digest for split, part in corpus.parts.items() if split != "test")
+    saved = save_model(
+        replace(model, table=corpus.format.table, learned_from=seen), spec.kind, sets
+    )
     files = {model_file(spec.name): TempFile([saved], workspace.scratch)}
     reduction = classifier.reduction(corpus.format.classes)
     trained = dict(zip(reduction.problems, fitted.trained)) if isinstance(fitted, FittedSvm) else {}

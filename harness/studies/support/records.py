@@ -1,7 +1,9 @@
 """Turns a classifier's outcomes into its record, its details and its rows of predictions."""
 
 import platform
+import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from importlib import metadata
@@ -12,16 +14,18 @@ from harness.classifiers.config.catalogue import CLASSIFIERS
 from harness.classifiers.config.settings import saved_settings
 from harness.classifiers.config.spec import Spec
 from harness.classifiers.saved_model import saved_sets
-from harness.corpus.corpus import Corpus
+from harness.corpus.reviews import Reviews
 from harness.errors import EXTRAS
 from harness.execution.task import Outcome
+from harness.features.traits import traits_of
 from harness.results.details import Details
 from harness.results.predictions import Prediction, format_score
 from harness.results.schema import Record
 from harness.storage.workspace import Workspace
-from harness.studies.support.misleading import misleading_features
 from harness.version import __version__
 
+# In a script without spaces, what a description calls words are characters.
+_WORDS = re.compile(r'(?P<kept>".*?"|(?:stop|within|one) word)|\bword')
 _installed_version = cache(metadata.version)
 
 
@@ -61,13 +65,6 @@ def scored_record(workspace: Workspace, outcomes: list[Outcome], is_folded: bool
     return record
 
 
-def model_details(outcome: Outcome, corpus: Corpus) -> Details:
-    """What the report shows of a model that is kept."""
-    assert outcome.fitted
-    misleading = misleading_features(outcome, outcome.fitted)
-    return replace(outcome.fitted.details(corpus.parts), misleading=misleading)
-
-
 def search_details(details: Details, outcomes: list[Outcome], is_folded: bool) -> Details:
     """Add what was chosen on held-out reviews to a classifier's details."""
     if is_folded:
@@ -94,22 +91,31 @@ def prediction_rows(outcome: Outcome) -> list[Prediction]:
     name, decision, rows = outcome.task.spec.name, outcome.decision, []
     for split, part in outcome.task.scored.items():
         scores = outcome.scores[split]
-        columns = (
-            part.documents.ids,
-            decision.classes.names_of(part.labels),
-            map(format_score, decision.shown(scores).tolist()),
-            decision.classes.names_of(decision.answers(scores)),
-            part.metadata.get("group", repeat("")),
-        )
-        rows += [Prediction(name, split, *cells) for cells in zip(*columns)]
+        answers = decision.classes.names_of(decision.answers(scores))
+        shown = map(format_score, decision.shown(scores).tolist())
+        rows += predictions_for(name, split, part, answers, shown)
     return rows
+
+
+def predictions_for(
+    name: str, split: str, part: Reviews, answers: Iterable[str], scores: Iterable[str]
+) -> list[Prediction]:
+    """One classifier's rows of predictions.csv for one split."""
+    columns = part.documents.ids, part.classes.names_of(part.labels), scores, answers
+    groups = part.metadata.get("group", repeat(""))
+    return [Prediction(name, split, *cells) for cells in zip(*columns, groups)]
 
 
 def _description(outcomes: list[Outcome]) -> str:
     """Describe the classifier. Where folds chose different settings, describe the commonest."""
     classifiers = Counter(outcome.candidate.classifier for outcome in outcomes)
     varies = " That was its search's commonest choice." if len(classifiers) > 1 else ""
-    return classifiers.most_common(1)[0][0].describe() + varies
+    classifier, training = classifiers.most_common(1)[0][0], outcomes[0].task.training.documents
+    description = classifier.describe()
+    counts_tokens = classifier.needs_training and training.collection.holds_text
+    if counts_tokens and not traits_of(training).has_spaces:
+        description = _WORDS.sub(lambda found: found["kept"] or "character", description)
+    return description + varies
 
 
 def _versions(spec: Spec) -> dict[str, str]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from harness.classifier_id import is_file_name
 from harness.classifiers.config.catalogue import CLASSIFIERS
 from harness.classifiers.config.definitions import EXPERIMENTS_FILE, Experiments
 from harness.classifiers.config.spec import Spec, parse_specs
@@ -13,10 +14,12 @@ from harness.reading.plan import CorpusFormat
 
 
 class ClassifierSelection:
-    """The names that a command was given."""
+    """The names that a command was given, and the files that stand in for classifiers."""
 
-    def __init__(self, root: Path, names: Sequence[str]) -> None:
-        self.names, self._experiments = list(names), Experiments.read(root)
+    def __init__(self, root: Path, names: Sequence[str], takes_files: bool = False) -> None:
+        self.files = [name for name in names if takes_files and is_file_name(name)]
+        self.names = [name for name in names if name not in self.files]
+        self._experiments = Experiments.read(root)
 
     def check(self) -> None:
         """Raise for a mistake in a name or in experiments.toml, without reading the corpus."""
@@ -31,6 +34,8 @@ class ClassifierSelection:
     ) -> list[Spec]:
         """The named classifiers. With no names: the defaults, the user's own, and `present`."""
         on_vectors = corpus.holds_vectors
+        if self.files and not self.names:
+            return []
         if self.names and not on_vectors:
             specs = self._for_texts
         else:
