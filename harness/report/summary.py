@@ -26,7 +26,7 @@ _COMPARED = {
 
 def finding(run: Run, tables: Tables) -> list[str]:
     """The sentences that open a report: who leads, by how much, and whether that is significant."""
-    split, names = run.final_split, rank(run).names
+    split, (names, _, by_macro_f1) = run.final_split, rank(run)
     if split is None:
         return ["No labelled reviews were held out, so there is no accuracy on unseen reviews yet."]
     leader = _accuracy_row(tables, names[0])
@@ -41,8 +41,9 @@ def finding(run: Run, tables: Tables) -> list[str]:
         sentences.append("That is no better than always naming the largest class.")
     if len(names) > 1:
         test, runner_up = against_leader(run, tables).rows[0], _accuracy_row(tables, names[1])
+        subject = "It leads on macro F1. In accuracy it" if by_macro_f1 else "It"
         sentences.append(
-            f"It is {_against(test['lead'])} the runner-up, {names[1]} "
+            f"{subject} is {_against(test['lead'])} the runner-up, {names[1]} "
             f"({_percent(runner_up[split])}), and the difference is {_verdict(test)}."
         )
     return sentences

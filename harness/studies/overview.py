@@ -49,10 +49,13 @@ def overview_page(runs: list[tuple[Study, Run]]) -> Page | None:
 
 
 def _finding(corpus: str, run: Run) -> str:
-    name = rank(run).names[0]
+    [name, *_], _, by_macro_f1 = rank(run)
     answers = run.answers[run.final_split or ""][name]
     accuracy, majority = (percent(n, len(answers)) for n in (answers.right, answers.majority))
-    return f"On {corpus}, {name} leads with {accuracy:g}%; the majority rate is {majority:g}%."
+    return (
+        f"On {corpus}, {name} leads{' on macro F1' if by_macro_f1 else ''}, with an accuracy of "
+        f"{accuracy:g}% against a majority rate of {majority:g}%."
+    )
 
 
 def _corpora_table(runs: dict[str, Run], classifiers: list[str]) -> Table:

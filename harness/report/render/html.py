@@ -14,6 +14,7 @@ from harness.report.tables.table import escape_markdown
 
 WIDTHS = range(16, 64, 4)  # in ems; style.css stacks a table's cells where it has less room
 _LONG_WORD = 16  # characters; a longer one may be broken
+_SHORT_WORD = 7  # a longer one may be broken in a table that keeps its shape
 _LETTER, _PADDING = 0.6, 1.1  # in ems
 _FEWEST_FOR_CONTENTS = 4
 
@@ -96,6 +97,8 @@ def _label_cells(tokens: list[Token], table: int) -> None:
             cell.attrs["data-label"] = headings[column]
         if length > _LONG_WORD or len(text) > 2 * _LONG_WORD:
             cell.attrs["class"] = "long"
+        elif length > _SHORT_WORD:
+            cell.attrs["class"] = "breakable"
     needed = _LETTER * sum(longest) + _PADDING * len(longest)
     width = next((width for width in WIDTHS if width >= needed), "more")
     tokens[table].meta["class"] = f"needs-{width}"

@@ -112,7 +112,9 @@ def _body(table: Table, marks_best: bool) -> list[str]:
         is_percentage = name in scores and name != "ROC_AUC"
         cells = list(map(escape, table.cells(name, decimals if is_percentage else None)))
         if _is_long(table, name):  # a link or a long id must not run into the next column
-            cells = [re.sub(r"[A-Za-z0-9/.]{20}", r"\g<0>\\allowbreak{}", cell) for cell in cells]
+            cells = [
+                re.sub(r"[A-Za-z0-9/.]{20}|[,:]", r"\g<0>\\allowbreak{}", cell) for cell in cells
+            ]
             cells = [f"\\raggedright {cell}" for cell in cells]
         for row in _best_rows(table, name) if marks_best and name in scores else ():
             cells[row] = re.sub(r"\d[\d.]*", r"\\textbf{\g<0>}", cells[row], count=1)
