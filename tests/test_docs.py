@@ -1,6 +1,7 @@
 import doctest
 import re
 import shlex
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -31,7 +32,7 @@ def test_the_examples_of_commands(cli):
     write_table(Path("final.csv"), toy_reviews(5, seed=1))
     Path("sample_submission.csv").write_text("id,label\n1,pos\n")
     lines = [line for block in blocks("docs/commands.md", "sh") for line in block.splitlines()]
-    assert len(lines) == 6
+    assert len(lines) == 7
     for line in lines:
         piped, _, command = line.rpartition("| ")
         assert cli(*shlex.split(command)[1:], stdin=piped.encode()).out
@@ -57,8 +58,10 @@ def test_the_examples_of_deploying(cli, capsys):
 def test_the_examples_of_studies(cli):
     write_table(Path("reviews.csv"), toy_reviews())
     write_table(Path("books.csv"), toy_reviews(5, seed=1))
-    [block] = blocks("docs/studies.md", "sh")
-    assert all("(%)" in cli(*shlex.split(line)[1:]).out for line in block.splitlines())
+    harness.TextClassifier("nb").fit(*list(zip(*toy_reviews(seed=2)))[1:]).save("last-month.npz")
+    write_table(Path("llm.csv"), [(name, "pos") for name, *_ in toy_reviews()], ("id", "predicted"))
+    lines = "".join(blocks("docs/studies.md", "sh") + blocks("docs/reports.md", "sh")).splitlines()
+    assert all("%)" in cli(*shlex.split(line)[1:]).out for line in lines)
 
 
 def test_the_exercise(cli):
@@ -96,8 +99,19 @@ def test_every_classifier_that_the_docs_spell_out_is_valid():
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), (page.name, target)
+        for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            file = page.parent / target if target else page
+            assert file.exists(), (page.name, target)
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", file.read_text().lower())
+                anchors = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in headings]
+                assert anchor in anchors, (page.name, target, anchor)
+
+
+def test_the_readme_shows_what_a_run_prints(cli, polarity):
+    shutil.copytree(polarity[0] / "results", "results")
+    [shown], printed = blocks("README.md", "text"), cli("report").out.splitlines()
+    assert set(shown.splitlines()) <= set(printed)
 
 
 @pytest.mark.parametrize("name", [name for name in harness.__all__ if name != "__version__"])

@@ -83,5 +83,5 @@ def _restore_names(tables: Tables, as_typed: dict[str, str]) -> None:
     """Programs look classifiers up by the names that they gave, and not by shortened ones."""
     for table in tables.values():
         for row in table.rows:
-            if "classifier" in row:
-                row["classifier"] = as_typed.get(row["classifier"], row["classifier"])
+            for column in row.keys() & {"classifier", "first", "second", "against"}:
+                row[column] = as_typed.get(row[column], row[column])

@@ -26,7 +26,7 @@ from harness.studies.base import Study
 from harness.studies.support.experiment import Experiment
 from harness.studies.support.misleading import explain_misses
 from harness.studies.support.model_files import feature_files, model_files, stage_lists
-from harness.studies.support.outside import enter_files
+from harness.studies.support.outside import enter_file
 from harness.studies.support.records import empty_record
 
 _FEW_REVIEWS = 1_000  # in training
@@ -71,8 +71,7 @@ class Holdout(Study):
         specs = experiment.specs(self._defaults(present), present)
         tasks = [_task(spec, corpus, results.options.metric) for spec in specs]
         experiment.deferred.append(partial(stage_lists, workspace, corpus))
-        apart = {part.documents.digest for split, part in corpus.parts.items() if split != "test"}
-        enter_files(experiment, _files(experiment, present), apart)
+        _score_files(experiment, present)
         if tasks:
             experiment.score(tasks, partial(model_files, workspace, corpus, results))
         explain_misses(experiment)
@@ -153,14 +152,18 @@ class FeatureFiles(Holdout):
         return Page(tables={"feature_counts": Table.of(rows).titled("Features")})
 
 
-def _files(experiment: Experiment, present: list[str]) -> dict[str, Path]:
-    """The files that were named. With no names, those of `present` that are still there."""
-    selection, workspace = experiment.selection, experiment.workspace
-    if selection.files or selection.names:
-        return {name: Path(name).expanduser() for name in selection.files}
-    records = {name: experiment.results.records[name] for name in present}
-    paths = {name: workspace.locate(*r.inputs) for name, r in records.items() if r.is_outside}
-    return {name: path for name, path in paths.items() if path.is_file()}
+def _score_files(experiment: Experiment, present: list[str]) -> None:
+    """Score the files that were named. With no names, score those of `present` again."""
+    selection, parts = experiment.selection, experiment.corpus.parts
+    apart = {part.documents.digest for split, part in parts.items() if split != "test"}
+    for name in selection.files:
+        enter_file(experiment, name, Path(name).expanduser(), apart)
+    for name in () if selection.files or selection.names else present:
+        if (record := experiment.results.records[name]).is_outside:
+            try:
+                enter_file(experiment, name, experiment.workspace.locate(*record.inputs), apart)
+            except HarnessError as error:  # the models' test scores should not wait for it
+                experiment.failures[name] = error
 
 
 def _suggest_encoder(corpus: Corpus, results: Results) -> None:

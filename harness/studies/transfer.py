@@ -37,7 +37,7 @@ from harness.storage.hashing import digest
 from harness.storage.workspace import Workspace
 from harness.studies.base import Study
 from harness.studies.support.experiment import Experiment, raise_failures
-from harness.studies.support.outside import enter_files
+from harness.studies.support.outside import enter_file
 from harness.studies.support.quoted import stage_quoted
 from harness.studies.support.records import prediction_rows
 
@@ -132,7 +132,7 @@ class Transfer(Study):
 
     def run(self, experiment: Experiment) -> None:
         models, reviews = experiment.models, experiment.corpus.parts["test"]
-        files = {name: Path(name).expanduser() for name in experiment.selection.files}
+        files = experiment.selection.files
         names = experiment.selection.names or ([] if files else models.trained)
         if unknown := [name for name in names if name not in models.trained]:
             known = abbreviate(models.trained, 20)
@@ -145,7 +145,8 @@ class Transfer(Study):
         tasks = [_task(name, model, reviews) for name, model in saved.items()]
         assert isinstance(experiment.corpus, _OtherCorpus)
         apart = {part.documents.digest for part in experiment.corpus.seen or ()}
-        enter_files(experiment, files, apart)
+        for name in files:
+            enter_file(experiment, name, Path(name).expanduser(), apart)
         outcomes = {}
         if tasks:
             with experiment.evaluating(tasks) as finished:

@@ -73,6 +73,14 @@ def test_answers_wait_for_a_hidden_test_and_go_stale_when_edited(cli, corpus, tm
     assert "llm.csv has changed" in cli("report", "--workspace", "w").err
 
 
+def test_answers_that_lack_a_new_test_stop_no_model(cli, corpus):
+    write_table(Path("llm.csv"), [row[::2] for row in DEV], None)
+    cli("train", "nb", "llm.csv", *corpus, "--hide-test")
+    assert "no answer for 40 test reviews" in cli("train", "--show-test", status=1).err
+    cli("report")
+    assert accuracies()["nb"]["test"] and accuracies()["llm.csv"]["validation"] == "100.0"
+
+
 def test_row_numbers_that_several_splits_share(cli):
     for name, rows in {"train": TRAIN, "dev": DEV, "test": TEST}.items():
         write_table(Path("in", f"{name}.csv"), [row[1:] for row in rows], ("text", "label"))

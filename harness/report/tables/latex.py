@@ -45,7 +45,7 @@ _ESCAPES = str.maketrans(
     | {"[": "{[}", "]": "{]}", "*": "{*}", "–": "--", "␣": r"\textvisiblespace{}"}
     | {"†": r"\dag{}", "‡": r"\ddag{}", "§": r"\S{}"}
 )
-_HEADING_CHARACTERS, _LONG_CELL, _WIDE_LINE, _LINES_A_PAGE = 11, 40, 55, 36
+_HEADING_CHARACTERS, _LONG_CELL, _WIDE_LINE, _LINES_A_PAGE = 11, 40, 40, 36
 _FIGURES_SIDE_BY_SIDE = 10
 
 

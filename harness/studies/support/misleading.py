@@ -1,6 +1,7 @@
 """Finds the features that misled a classifier on the reviews that the report shows."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -11,6 +12,7 @@ from harness.classifiers.base import Fitted
 from harness.classifiers.saved_model import load_model
 from harness.corpus.corpus import split_for_errors
 from harness.corpus.reviews import Reviews
+from harness.errors import HarnessError
 from harness.labels.classes import TIE_NAME
 from harness.report.errors.misses import MOST_MISSED, missed_reviews
 from harness.report.run import Answers
@@ -27,18 +29,23 @@ def explain_misses(experiment: Experiment) -> None:
     results, split = experiment.results, split_for_errors(experiment.corpus.parts)
     answers = _answers(results, split)
     for name, wrong_answers in _unexplained(results, split, answers).items():
-        part = experiment.corpus.parts[split]
-        missed = part[np.array([review in wrong_answers for review in part.documents.ids])]
-        fitted, ids = experiment.fitted.get(name), missed.documents.ids
-        if fitted is None:  # it was trained by an earlier run
-            if not experiment.workspace.is_intact(model_file(name)):
-                continue
-            model = load_model(experiment.workspace.root / model_file(name))
-            fitted = model.fitted
-            missed = replace(missed, documents=model.documents(missed.documents.texts, ids))
-        indices = np.array([part.classes.names.index(wrong_answers[review]) for review in ids])
-        found = _misleading_features(fitted, missed, indices)
-        results.details[name].misleading.setdefault(split, {}).update(zip(ids, found))
+        with suppress(HarnessError):  # an earlier model may lack its function's files by now
+            _explain(experiment, name, split, wrong_answers)
+
+
+def _explain(experiment: Experiment, name: str, split: str, wrong_answers: dict[str, str]) -> None:
+    part = experiment.corpus.parts[split]
+    missed = part[np.array([review in wrong_answers for review in part.documents.ids])]
+    fitted, ids = experiment.fitted.get(name), missed.documents.ids
+    if fitted is None:  # it was trained by an earlier run
+        if not experiment.workspace.is_intact(model_file(name)):
+            return
+        model = load_model(experiment.workspace.root / model_file(name))
+        fitted = model.fitted
+        missed = replace(missed, documents=model.documents(missed.documents.texts, ids))
+    answers = np.array([part.classes.names.index(wrong_answers[review]) for review in ids])
+    found = _misleading_features(fitted, missed, answers)
+    experiment.results.details[name].misleading.setdefault(split, {}).update(zip(ids, found))
 
 
 def _answers(results: Results, split: str) -> dict[str, Answers]:
@@ -56,7 +63,7 @@ def _unexplained(
 ) -> dict[str, dict[str, str]]:
     """For each classifier, the reviews that it has yet to explain, with its wrong answers."""
     details = results.details
-    linear = {n for n in answers if details[n].strongest is not None or details[n].word_list}
+    linear = {name for name, own in details.items() if own.strongest is not None or own.word_list}
     wanted: dict[str, dict[str, str]] = defaultdict(dict)
     for review, names in islice(missed_reviews(answers).items(), MOST_MISSED):
         for name in sorted(names, key=lambda name: -answers[name].right):

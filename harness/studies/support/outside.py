@@ -1,7 +1,7 @@
 """Files that stand in for classifiers: an outside system's answers, or a saved model."""
 
 from collections import Counter
-from collections.abc import Mapping, Set
+from collections.abc import Set
 from itertools import repeat
 from pathlib import Path
 
@@ -24,25 +24,22 @@ from harness.studies.support.records import predictions_for
 _UNCHECKED = "if that model was trained or tuned on these reviews, which cannot be checked"
 
 
-def enter_files(experiment: Experiment, files: Mapping[str, Path], unseen: Set[str]) -> None:
-    """Score some files on the held-out splits, by the names that they get.
+def enter_file(experiment: Experiment, name: str, path: Path, apart: Set[str]) -> None:
+    """Score a file on the held-out splits, and enter it in the results under a name.
 
-    `unseen` has the hashes of splits that are known to be apart from the last one.
+    `apart` has the hashes of the splits whose overlap with the scored reviews has been checked.
     """
     workspace, corpus = experiment.workspace, experiment.corpus
-    for name, path in files.items():
-        if not path.is_file():
-            raise UsageError(f"There is no classifier or file {name}.")
-        workspace.protect([path])
-        record = Record(OUTSIDE, OUTSIDE, inputs={workspace.relative(path): content_digest(path)})
-        if path.suffix.lower() == ".npz":
-            rows = _rows_of_model(name, path, record, experiment, unseen)
-        else:
-            record.description = (
-                "An outside system, of which only the answers in this file are known."
-            )
-            rows = _rows_of_answers(name, read_answers(path, corpus.format), corpus)
-        experiment.results.put(name, record, Details(), rows)
+    if not path.is_file():
+        raise UsageError(f"There is no classifier or file {name}.")
+    workspace.protect([path])
+    record = Record(OUTSIDE, OUTSIDE, inputs={workspace.relative(path): content_digest(path)})
+    if path.suffix.lower() == ".npz":
+        rows = _rows_of_model(name, path, record, experiment, apart)
+    else:
+        record.description = "An outside system, of which only the answers in this file are known."
+        rows = _rows_of_answers(name, read_answers(path, corpus.format), corpus)
+    experiment.results.put(name, record, Details(), rows)
 
 
 def _held_out(corpus: Corpus, name: str) -> dict[str, Reviews]:
@@ -53,7 +50,7 @@ def _held_out(corpus: Corpus, name: str) -> dict[str, Reviews]:
 
 
 def _rows_of_model(
-    name: str, path: Path, record: Record, experiment: Experiment, unseen: Set[str]
+    name: str, path: Path, record: Record, experiment: Experiment, apart: Set[str]
 ) -> list[Prediction]:
     model, corpus = load_model(path, experiment.workspace.root), experiment.corpus
     classes, decision = corpus.format.classes, model.decision
@@ -78,7 +75,7 @@ def _rows_of_model(
         )
         if part.documents.digest in model.learned_from:
             record.judged_on = split
-    is_apart = bool(model.learned_from) and set(model.learned_from) <= unseen
+    is_apart = bool(model.learned_from) and set(model.learned_from) <= apart
     record.caveat = model.classifier.features.caveat(part.documents.texts)
     if model.classifier.needs_training and not is_apart:
         record.caveat = record.caveat or _UNCHECKED
