@@ -9,7 +9,7 @@ run: $(VENV)/.run
 	$(BIN)/python -m harness run-all $(ARGS)
 
 test: $(VENV)/.dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check harness tests benchmarks
