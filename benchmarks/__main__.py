@@ -191,7 +191,7 @@ def main() -> None:
         "groups",
         nargs="*",
         default=["polarity"],
-        help="polarity, imdb, large, memory, million, predict, suite, few, formats, cluster or rest",
+        help="polarity imdb large memory million predict suite few formats cluster rest",
     )
     parser.add_argument("--imdb", default="imdb", help="its archive, if not to be downloaded")
     parser.add_argument("--suite", type=Path, help="a folder of corpora, for suite and few")
