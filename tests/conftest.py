@@ -1,5 +1,6 @@
 import io
 import os
+import signal
 import sys
 from typing import NamedTuple
 
@@ -15,6 +16,9 @@ from tests.support import toy_reviews, write_table
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+# A shell makes its background jobs ignore Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Tests run in folders of their own.
 for variable in ("HARNESS_MIRROR", "HARNESS_TEST_DATA"):

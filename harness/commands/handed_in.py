@@ -48,18 +48,16 @@ def set_aside(workspace: Workspace) -> None:
 
 def compare(workspace: Workspace, folder: str, tables: Tables) -> None:
     """Say whether a study's figures are those that were handed in for it, if any were."""
-    handed_in = Path(_FOLDER, folder)
+    root, handed_in = workspace.root, Path(_FOLDER, folder)
     for name in _KEYS.keys() & tables.keys():
         path = handed_in / "tables" / f"{name}.csv"
-        if not (workspace.root / path).is_file():
+        if not (root / path).is_file():
             continue
-        theirs = _rows((workspace.root / path).read_text("utf-8-sig", "replace"), _KEYS[name])
+        theirs = _rows((root / path).read_text("utf-8-sig", "replace"), _KEYS[name])
         ours = _rows(tables[name].to_csv(), _KEYS[name])
         if differences := _differences(theirs, ours):
             log.warning("This run does NOT reproduce %s: %s.", path, abbreviate(differences))
-            if _corpus_digest(workspace.root / handed_in) != _corpus_digest(
-                workspace.root / folder
-            ):
+            if _corpus_digest(root / handed_in) != _corpus_digest(root / folder):
                 log.warning("The reviews, or their splits, are not those of the bundle's report.")
         elif both := theirs.keys() & ours.keys():
             log.warning(

@@ -122,10 +122,7 @@ class NewTexts:
     def _plan_head(self, name: str, head: list[Block]) -> ReadPlan | None:
         """The plan for a stream that begins so, if its format can be read a line at a time."""
         data = b"".join(block.data for block in head)
-        encoding = self.flags.encoding or find_encoding(
-            {name: data[: data.rfind(b"\n") + 1] or data}
-        )
-        encoding = "utf-8" if encoding == "ascii" else encoding  # later lines may need more
+        encoding = self.flags.encoding or _encoding_of_head(name, data)
         lines = [line for batch in read_lines(head, name, encoding) for line in batch.lines]
         lines = lines if self.by_line else _without_open_quote(lines)
         files = Input(self._title, {name: in_memory("\n".join([*lines, ""]).encode())})
@@ -229,6 +226,13 @@ def _first_blocks(blocks: Iterator[Block], is_live: bool) -> list[Block]:
         if size >= _HEAD_BYTES or (is_live and b"\n" in block.data):
             break
     return head
+
+
+def _encoding_of_head(name: str, data: bytes) -> str:
+    """A beginning in ASCII says nothing of what follows. Only UTF-8 fails loudly if it is wrong."""
+    whole_lines = data[: data.rfind(b"\n") + 1] or data
+    encoding = find_encoding({name: whole_lines})
+    return "utf-8" if whole_lines.isascii() and not encoding.startswith("utf") else encoding
 
 
 def _without_open_quote(lines: list[str]) -> list[str]:

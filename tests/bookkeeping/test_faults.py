@@ -47,7 +47,7 @@ def test_ctrl_c_leaves_no_child_and_finished_jobs_are_reused(
     log, pid = tmp_path / "calls", tmp_path / "pid"
     hang = f'[ "$(wc -l < "{log}")" -eq 4 ] && sleep 1 && echo $$ > "{pid}" && exec sleep 100'
     wrapped_svmlight("svm_learn", f'echo >> "{log}"\n{hang}\nexec "$real" "$@"')
-    run = start("--jobs", "1", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    run = start("--jobs", "1")
     child = wait_for(pid)
     run.send_signal(stop)
     assert "Traceback" not in run.communicate(timeout=20)[1]

@@ -116,7 +116,7 @@ def test_report_needs_only_results_and_keeps_the_users_writing(cli, toy, monkeyp
     shutil.copytree("w/results", "results")
     shutil.rmtree("results/tables")
     monkeypatch.setenv("SVMLIGHT_BIN", "nowhere")
-    assert r"\begin{tabular}" in cli("report", "--format", "latex").out
+    assert r"\begin{tabular}" in cli("report", "--format", "latex_raw").out
     assert outputs(Path()).items() <= outputs(Path("w")).items()
     assert Path("results/tables/accuracy.csv").exists()
     Path("notes.md").write_text("## Discussion\n\nOur *own* words.")

@@ -89,7 +89,9 @@ def test_knn_writes_its_counts_and_plots_its_search(cli):
     assert Path("features/knn/vocabulary.txt").read_text() == "1\t4\tfilm\n2\t4\tplot\n"
     assert cli("inspect", "knn", "--doc", "b", "--dense").out == "2 3\n"
     cli("run-all", "knn", "--replace", "--corpus", write_table(Path("b.csv"), toy_reviews()))
-    assert "![Accuracy against K](plots/knn-k.svg)" in Path("results/report.md").read_text()
+    assert (
+        "![Accuracy against K, for knn.](plots/knn-k.svg)" in Path("results/report.md").read_text()
+    )
 
 
 @pytest.mark.parametrize("standardise", [True, False])
@@ -116,7 +118,7 @@ def test_logistics_report_has_curves_effects_and_errors():
         "logistic:learning_rate=0.01/0.1,bigrams=no/yes", corpus=corpus, split="60/30/10"
     )
     report = Path("results/report.md").read_text()
-    assert "![Learning curves]" in report
+    assert "![Learning curves, for logistic" in report
     assert "The effect of each setting" in report
     errors = report.partition("wrong predictions.")[2].partition("## ")[0]
     assert errors.count("| r0-") == 10

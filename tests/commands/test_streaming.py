@@ -84,6 +84,19 @@ def test_a_long_list_gives_the_scores_of_its_texts_one_by_one(model, make_batche
         loaded.predict([*REVIEWS.text, None])
 
 
+@pytest.mark.parametrize("guess", ["ascii", "cp1252"])
+def test_a_beginning_in_ascii_does_not_garble_the_rest(
+    predict, make_batches_small, monkeypatch, guess
+):
+    make_batches_small()
+    # A few control characters make chardet take a long ASCII text for a code page.
+    monkeypatch.setattr(new_texts, "find_encoding", lambda files: guess)
+    write_table(
+        Path("a.csv"), [*[(n, GOOD) for n in range(400)], (400, "Très “bon”")], ("id", "text")
+    )
+    assert predict("a.csv", "--keep").out.endswith(",Très “bon”\n")
+
+
 def damaged(ending):
     return REVIEWS.to_csv(index=False).encode() + ending
 

@@ -86,9 +86,15 @@ def test_row_numbers_that_several_splits_share(cli):
         write_table(Path("in", f"{name}.csv"), [row[1:] for row in rows], ("text", "label"))
     write_table(Path("a.csv"), [(n, y) for n, (_, y) in enumerate(ANSWERS, 1)], ("id", "answer"))
     hidden = cli("train", "a.csv", "--corpus", "in", "--hide-test", status=1)
-    assert "those of the hidden test" in hidden.err
+    assert "those of the test split, but the validation split" in hidden.err
     cli("run-all", "a.csv", "--corpus", "in")
     assert accuracies()["a.csv"]["test"] == "90.0" and "validation" not in accuracies()["a.csv"]
+    write_table(Path("in/dev.csv"), [r[1:] for r in toy_reviews(20, seed=9)], ("text", "label"))
+    arguments = "run-all", "a.csv", "--corpus", "in", "--workspace", "same-sizes"
+    assert "a column `split`" in cli(*arguments, status=1).err
+    rows = [(n, y, "test") for n, (_, y) in enumerate(ANSWERS, 1)]
+    write_table(Path("a.csv"), rows, ("id", "answer", "split"))
+    assert "90.0" in cli(*arguments).out
 
 
 def test_a_saved_model_is_marked_unless_it_learned_from_the_same_splits(cli, corpus):

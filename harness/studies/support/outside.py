@@ -108,10 +108,12 @@ def _by_split(
     splits_of = {review: split for split, own in ids.items() for review in own}
     if len(splits_of) < sum(map(len, ids.values())):
         splits_of = dict.fromkeys(ids[last], last)
-        if corpus.hidden_ids == {answer.id for answer in answers if not answer.split}:
+        unplaced = {answer.id for answer in answers if not answer.split}
+        others = [split for split, own in ids.items() if split != last and own == unplaced]
+        if unplaced and others:
             raise HarnessError(
-                f"The ids in {name} are those of the hidden test, and other splits have such ids "
-                "too. Give it a column `split`, or show the test."
+                f"The ids in {name} are those of the {others[0]} split, but the {last} split is "
+                "scored and has such ids too. Give it a column `split` that says which is meant."
             )
     placed = [(a.split or splits_of.get(a.id, ""), a.id, a.label) for a in answers]
     if unknown := [review for split, review, _ in placed if review not in ids.get(split, ())]:
