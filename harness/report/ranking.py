@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 from harness.labels.metrics import macro_f1
-from harness.report.run import Run
+from harness.report.run import Answers, Run
 
 
 class Ranking(NamedTuple):
     """The classifiers that have scores on the final split, with the best first."""
 
     names: list[str]
-    split: str  # that they were ranked on
+    split: str  # that the leader was picked on
     by_macro_f1: bool = False
 
 
@@ -23,12 +23,18 @@ def rank(run: Run) -> Ranking:
     # Picking the leader by its test score would bias that score, so validation picks if it can.
     split = "validation" if run.answers.get("validation", {}).keys() >= set(names) else final
     answers, metric = run.answers[split], run.results.options.metric
-    by_accuracy = sorted(names, key=lambda name: -answers[name].right)
-    best = answers[by_accuracy[0]]
-    is_useless = best.right <= best.majority or run.results.records[by_accuracy[0]].chose_macro_f1
-    if metric == "macro_f1" or (metric is None and is_useless):
-        return Ranking(sorted(names, key=lambda n: -macro_f1(answers[n].confusion)), split, True)
-    return Ranking(by_accuracy, split)
+    most_accurate = max(names, key=lambda name: answers[name].right)
+    is_useless = answers[most_accurate].right <= answers[most_accurate].majority
+    is_useless |= run.results.records[most_accurate].chose_macro_f1
+    by_macro_f1 = metric == "macro_f1" or (metric is None and is_useless)
+
+    def merit(own: Answers) -> float:
+        return macro_f1(own.confusion) if by_macro_f1 else own.right
+
+    leader = max(names, key=lambda name: merit(answers[name]))
+    # The runner-up is the strongest rival on the final split, so that no lead is overstated.
+    names.sort(key=lambda name: (name != leader, -merit(run.answers[final][name])))
+    return Ranking(names, split, by_macro_f1)
 
 
 def leader_on(run: Run, split: str) -> str | None:

@@ -53,6 +53,11 @@ def test_cv_finds_flipped_labels_and_coverage_buys_accuracy():
     assert coverage.accuracy.iloc[0] == tables["accuracy"].all_folds[0]
 
 
+def test_the_runner_up_is_the_strongest_rival_on_the_test(polarity):
+    page = (polarity[0] / "results/report.md").read_text()
+    assert "It is 2.0 points above the runner-up, unigrams_pos (90.0%)" in page
+
+
 def test_on_real_reviews_the_surest_answers_are_the_best(polarity):
     coverage = polarity[1]["coverage"].query("classifier == 'unigrams' and split == 'test'")
     assert coverage.set_index("answered").accuracy[50] > coverage.accuracy.iloc[0] + 5
